@@ -1,0 +1,7 @@
+"""Where the text, styles, scripts and published figures are."""
+
+from pathlib import Path
+
+_PACKAGE = Path(__file__).parent
+# A wheel carries the folder inside this package; a checkout keeps it beside.
+ASSETS = _PACKAGE / "assets" if (_PACKAGE / "assets").is_dir() else _PACKAGE.parent / "assets"

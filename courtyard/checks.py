@@ -1,0 +1,45 @@
+"""Checks on values that come from users. Each failure is one line that gives the valid range."""
+
+import reprlib
+from collections.abc import Collection
+from numbers import Integral, Real
+from typing import Any
+
+_BRIEF = reprlib.Repr()
+_BRIEF.maxstring = 40
+
+
+def whole_number(name: str, value: object, low: int, high: int) -> int:
+    if isinstance(value, bool) or not isinstance(value, Integral) or not low <= int(value) <= high:
+        raise ValueError(
+            f"{name} must be a whole number from {low:,} to {high:,}, not {quoted(value)}"
+        )
+    return int(value)
+
+
+def number(name: str, value: object, low: float, high: float, unit: str = "") -> float:
+    if isinstance(value, bool) or not isinstance(value, Real) or value < low or not value <= high:
+        span = f"{low:g} to {high:g} {unit}".rstrip()
+        raise ValueError(f"{name} must be a number from {span}, not {quoted(value)}")
+    return float(value)
+
+
+def one_of(name: str, value: str, options: Collection[str]) -> str:
+    if value not in options:
+        raise ValueError(f"{name} must be one of {', '.join(options)}, not {quoted(value)}")
+    return value
+
+
+def parsed(text: str) -> Any:
+    """The number that `text` spells, or else the text, for one of the checks above to refuse."""
+    for kind in (int, float):
+        try:
+            return kind(text)
+        except ValueError:
+            continue
+    return text
+
+
+def quoted(value: object) -> str:
+    """`value` as a message shows it: short, and on one line."""
+    return str(value) if isinstance(value, float) else _BRIEF.repr(value)

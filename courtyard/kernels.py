@@ -1,0 +1,51 @@
+"""Compiled kernels: one signature each, cached on disk, serial, and free of the GIL.
+
+numba's disk cache misses a change in a helper from another file, so a kernel and its helpers
+stay in one file. Its default threading layer aborts when two threads enter parallel kernels.
+"""
+
+import functools
+from collections.abc import Callable
+from typing import Any, ParamSpec, TypeVar
+
+import numba
+
+_Arguments = ParamSpec("_Arguments")
+_Result = TypeVar("_Result")
+_compilers: list[Callable[[], object]] = []
+
+
+def array(dimensions: int, element: Any = numba.float64) -> Any:
+    """The type of a C-contiguous array that a kernel only reads."""
+    return numba.types.Array(element, dimensions, "C", readonly=True)
+
+
+def kernel(
+    *signature: Any, **options: Any
+) -> Callable[[Callable[_Arguments, _Result]], Callable[_Arguments, _Result]]:
+    """Compile for exactly these argument types, at the first call or in `compile_kernels`."""
+
+    def decorate(function: Callable[_Arguments, _Result]) -> Callable[_Arguments, _Result]:
+        jit = functools.partial(numba.njit, signature, nogil=True, error_model="numpy", **options)
+
+        @functools.cache
+        def compiled() -> Callable[_Arguments, _Result]:
+            try:
+                return jit(cache=True)(function)
+            except RuntimeError:  # a read-only install with no home has nowhere to cache
+                return jit()(function)
+
+        @functools.wraps(function)
+        def call(*arguments: _Arguments.args, **named: _Arguments.kwargs) -> _Result:
+            return compiled()(*arguments, **named)
+
+        _compilers.append(compiled)
+        return call
+
+    return decorate
+
+
+def compile_kernels() -> None:
+    """Compile, or load from disk, the kernels of every module imported so far."""
+    for compiled in _compilers:
+        compiled()

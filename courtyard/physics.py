@@ -1,0 +1,130 @@
+"""How the ball moves. A state is (x, y, vx, vy), in metres and metres per second."""
+
+import math
+
+import numba
+import numpy as np
+from numpy.typing import ArrayLike
+
+from courtyard.arrays import Floats
+from courtyard.kernels import array, kernel
+
+WIDTH, HEIGHT = 8.0, 5.0
+BALL_RADIUS = 0.1
+CURTAIN = (2.6, 3.4)
+FRICTION = 0.35
+BOUNCE = 0.9
+STEP_SECONDS = 0.1
+SUBSTEPS = 5
+SUBSTEP_SECONDS = 0.02
+COAST_STEPS = 12
+FLIGHT_STEPS = 81  # the nudged step and eighty more
+
+DECAY = math.exp(-FRICTION * SUBSTEP_SECONDS)
+GLIDE = (1 - DECAY) / FRICTION  # metres covered in one sub-step at 1 m/s
+_LOW = BALL_RADIUS
+_HIGH = (WIDTH - BALL_RADIUS, HEIGHT - BALL_RADIUS)
+
+# How far a unit nudge, and a unit wind, move the ending on a floor without walls.
+NUDGE_EFFECT = (1 - math.exp(-FRICTION * FLIGHT_STEPS * STEP_SECONDS)) / FRICTION
+WIND_EFFECT = SUBSTEP_SECONDS * (FLIGHT_STEPS * SUBSTEPS - DECAY * NUDGE_EFFECT / GLIDE) / FRICTION
+KAPPA = WIND_EFFECT / NUDGE_EFFECT  # seconds: the nudge that cancels a unit wind
+
+
+def advance(states: ArrayLike, steps: int, wind: Floats | None = None) -> Floats:
+    """The states [..., 4] after `steps` steps. `wind` [...] is an acceleration along x."""
+    start = np.asarray(states, dtype=float)
+    rows = np.ascontiguousarray(start.reshape(-1, 4))
+    if wind is None:
+        decay = np.power(DECAY, np.arange(steps * SUBSTEPS + 1.0))
+        return _glide(rows, decay).reshape(start.shape)
+    return _blow(rows, np.ravel(wind), steps * SUBSTEPS).reshape(start.shape)
+
+
+def nudged(states: ArrayLike, nudges: ArrayLike) -> Floats:
+    """States [..., 4] with nudges [..., 2] added to their velocities; leading axes broadcast."""
+    kicks = np.asarray(nudges, dtype=float)
+    return np.asarray(states) + np.concatenate([np.zeros_like(kicks), kicks], axis=-1)
+
+
+def endings(states: ArrayLike, nudges: ArrayLike, wind: Floats | None = None) -> Floats:
+    """Where each nudged ball ends, [..., 2]. Without wind, this is the exact model."""
+    return advance(nudged(states, nudges), FLIGHT_STEPS, wind)[..., :2]
+
+
+def trajectory(states: ArrayLike, steps: int) -> Floats:
+    """Every state on the way, [steps + 1, ..., 4], the start included."""
+    start = np.asarray(states, dtype=float)
+    rows = np.ascontiguousarray(start.reshape(-1, 4))
+    return _trace(rows, steps).reshape(steps + 1, *start.shape)
+
+
+@numba.njit(inline="always")
+def _substep(position: float, velocity: float, high: float) -> tuple[float, float]:
+    position += velocity * GLIDE
+    velocity *= DECAY
+    if position < _LOW:
+        position, velocity = 2 * _LOW - position, -BOUNCE * velocity
+    if position > high:
+        position, velocity = 2 * high - position, -BOUNCE * velocity
+    return position, velocity
+
+
+@numba.njit(inline="always")
+def _glide_axis(
+    position: float, velocity: float, high: float, decay: Floats
+) -> tuple[float, float]:
+    """Without wind, motion between walls is geometric: jump from wall to wall."""
+    left = len(decay) - 1
+    while left > 0:
+        range_ = velocity / FRICTION  # how far the ball would roll, given for ever
+        free = 0
+        if _LOW <= position <= high:
+            end = position + range_ * (1 - decay[left])
+            if _LOW <= end <= high:
+                return end, velocity * decay[left]
+            gap = (high if velocity > 0 else _LOW) - position
+            free = min(int(math.log(1 - gap / range_) / math.log(DECAY)), left - 1)
+        position, velocity = _substep(
+            position + range_ * (1 - decay[free]), velocity * decay[free], high
+        )
+        left -= free + 1
+    return position, velocity
+
+
+@kernel(array(2), array(1))
+def _glide(states: Floats, decay: Floats) -> Floats:
+    after = np.full_like(states, np.nan)
+    for ball in range(len(states)):
+        for axis in range(2):
+            position, velocity = states[ball, axis], states[ball, axis + 2]
+            if math.isfinite(position + velocity):
+                after[ball, axis], after[ball, axis + 2] = _glide_axis(
+                    position, velocity, _HIGH[axis], decay
+                )
+    return after
+
+
+@kernel(array(2), array(1), numba.int64)
+def _blow(states: Floats, wind: Floats, substeps: int) -> Floats:
+    after = states.T.copy()  # balls innermost, so that several move per instruction
+    x, y, vx, vy = after[0], after[1], after[2], after[3]
+    for _ in range(substeps):
+        for ball in range(len(wind)):
+            pushed = vx[ball] + wind[ball] * SUBSTEP_SECONDS
+            x[ball], vx[ball] = _substep(x[ball], pushed, _HIGH[0])
+            y[ball], vy[ball] = _substep(y[ball], vy[ball], _HIGH[1])
+    return after.T.copy()
+
+
+@kernel(array(2), numba.int64)
+def _trace(states: Floats, steps: int) -> Floats:
+    path = np.empty((steps + 1, len(states), 4))
+    for ball in range(len(states)):
+        for axis in range(2):
+            position, velocity = states[ball, axis], states[ball, axis + 2]
+            for step in range(steps + 1):
+                path[step, ball, axis], path[step, ball, axis + 2] = position, velocity
+                for _ in range(SUBSTEPS):
+                    position, velocity = _substep(position, velocity, _HIGH[axis])
+    return path
