@@ -4,15 +4,20 @@ import argparse
 import importlib
 import io
 import pkgutil
+import re
 import sys
 from collections.abc import Sequence
-from typing import NoReturn, TypeAlias
+from typing import Any, NoReturn, TypeAlias
 
 Commands: TypeAlias = "argparse._SubParsersAction[Parser]"
 
 
 class Parser(argparse.ArgumentParser):
     """Reports bad input in one line, with exit status 2."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        self._negative_number_matcher = re.compile(r"-\.?\d")  # "-1,2" is a value, not an option
 
     def error(self, message: str) -> NoReturn:
         self.exit(2, f"courtyard: {message}\n")
@@ -32,4 +37,6 @@ def main(argv: Sequence[str] | None = None) -> int:
     except ValueError as problem:
         parser.error(str(problem))
     except OSError as problem:
-        parser.error(f"{problem.filename}: {problem.strerror}" if problem.filename else str(problem))
+        parser.error(
+            f"{problem.filename}: {problem.strerror}" if problem.filename else str(problem)
+        )

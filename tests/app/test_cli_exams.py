@@ -1,0 +1,42 @@
+import json
+
+import pytest
+
+import zoo
+from app.cli import main
+from courtyard import Goal
+from zoo.recipe_files import LESSON_FILE
+
+
+def test_the_json_is_the_scorecard(capsys):
+    main(["exams", "--zoo", "3", "--k", "16", "--goal", "4,1.2,0.7", "--json"])
+    assert (
+        json.loads(capsys.readouterr().out) == zoo.train(3).grade(16, Goal(4, 1.2, 0.7)).to_dict()
+    )
+
+
+def test_the_lesson_is_a_recipe_file(capsys):
+    main(["exams", "--recipes", str(LESSON_FILE)])
+    assert capsys.readouterr().out == f"{zoo.train().grade()}\n"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("--k 0", "from 1 to 1,024"),
+        ("--k 99999", "from 1 to 1,024"),
+        ("--k nan", "from 1 to 1,024"),
+        ("--goal 9,1", "from 0 to 8 m"),
+        ("--goal -1,1", "from 0 to 8 m"),
+        ("--goal 1,nan", "from 0 to 5 m"),
+        ("--goal left", "series, moved or X,Y[,R]"),
+        ("--zoo two", "whole number"),
+        ("--recipes absent.toml", "absent.toml: No such file"),
+    ],
+)
+def test_bad_input_gets_one_line_and_status_2(arguments, message, capsys):
+    with pytest.raises(SystemExit) as stop:
+        main(["exams", *arguments.split()])
+    (line,) = capsys.readouterr().err.splitlines()
+    assert stop.value.code == 2
+    assert message in line

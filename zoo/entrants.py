@@ -1,0 +1,64 @@
+"""Entrants: trained models, each with the logs that it is examined on."""
+
+import functools
+from dataclasses import dataclass, field
+
+from courtyard import Goal, Log
+from courtyard.arrays import Floats, frozen
+from courtyard.cache import cached
+from courtyard.task import BENCHMARK, BLOCK, Launches, candidate_block
+from zoo import planner, ridge
+from zoo.models import Guest
+from zoo.recipes import Recipe
+
+
+@dataclass(frozen=True, eq=False)
+class Entrant:
+    """A user's model that names no recipe has no held-out log and no support."""
+
+    model: ridge.RidgeEnsemble | Guest
+    recipe: Recipe | None = None
+    held_out: Log | None = None
+    support: float | None = None
+    marks: dict[object, float | None] = field(default_factory=dict)  # from exams with no goal
+
+    @classmethod
+    def of(cls, model: ridge.RidgeEnsemble | Guest, recipe: Recipe, seed: int) -> "Entrant":
+        """A model that learnt from the log of `recipe` in zoo number `seed`."""
+        return cls(model, recipe, recipe.held_out_log(seed), recipe.training_log(seed).support)
+
+    @property
+    def nbytes(self) -> int:
+        """What the cache counts: the weights, the held-out log and the answers to it."""
+        weights = self.model.nbytes if isinstance(self.model, ridge.RidgeEnsemble) else 0
+        return weights + (2 * self.held_out.nbytes if self.held_out else 0)
+
+    @functools.cached_property
+    def held_out_members(self) -> Floats | None:
+        """Each member's answers [member, trial, xy] on the held-out log."""
+        log = self.held_out
+        return self.model.predict_members(log.states, log.nudges) if log else None
+
+    @cached
+    def imagined(self, block: int, /) -> Floats:
+        """A block of candidates on the benchmark, as imagined: [half, xy, candidate, launch]."""
+        return frozen(self.model.imagine(BENCHMARK.states(), candidate_block(block)))
+
+    def imagined_ending(self, launch: int, candidate: int) -> Floats:
+        block, row = divmod(candidate, BLOCK)
+        return self.imagined(block)[:, :, row, launch].mean(axis=0)
+
+    def plan(self, goal: Goal, k: int, launches: Launches = BENCHMARK) -> planner.Plan:
+        """Plan at every budget up to `k`. Only the benchmark's predictions are kept."""
+        if launches == BENCHMARK:
+            return planner.plan(self.imagined, goal, k)
+        states = launches.states()
+        return planner.plan(
+            lambda block: self.model.imagine(states, candidate_block(block)), goal, k, launches
+        )
+
+
+@cached
+def trained(recipe: Recipe, seed: int, /) -> Entrant:
+    """`recipe` as zoo number `seed` trains it. Shared by everyone who asks for the same numbers."""
+    return Entrant.of(ridge.fit(recipe, seed), recipe, seed)

@@ -1,0 +1,141 @@
+"""Exams: cheap stand-ins for the decision. Each is one function, with a unit and a direction."""
+
+import inspect
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from numbers import Real
+from typing import Literal
+
+import numpy as np
+
+from courtyard import Goal, Log, record
+from courtyard.arrays import Floats
+from courtyard.cache import cached
+from courtyard.checks import quoted
+from courtyard.task import CANDIDATE_REACH
+from zoo.entrants import Entrant
+from zoo.planner import Plan
+
+Better = Literal["lower", "higher"] | float
+
+
+@dataclass(frozen=True)
+class Sitting:
+    """One model at one goal and budget: all that an exam may look at."""
+
+    entrant: Entrant
+    goal: Goal
+    k: int
+    plan: Plan
+
+
+Marker = Callable[[Sitting], float | None]
+
+
+@dataclass(frozen=True, eq=False)
+class Exam:
+    key: str
+    name: str
+    about: str
+    unit: str  # "%" marks a share from 0 to 1
+    better: Better  # a direction, or the value to be nearest to
+    uses_goal: bool
+    marker: Marker
+
+    def __post_init__(self) -> None:
+        if self.better not in ("lower", "higher") and not isinstance(self.better, Real):
+            raise ValueError(
+                f'better must be "lower", "higher" or a target value, not {quoted(self.better)}'
+            )
+
+    def __call__(self, sitting: Sitting) -> float | None:
+        """The model's value, or None where this exam does not apply to it."""
+        if self.uses_goal:
+            return self._checked(self.marker(sitting))
+        marks = sitting.entrant.marks
+        if self not in marks:
+            marks[self] = self._checked(self.marker(sitting))
+        return marks[self]
+
+    def merit(self, values: Floats) -> Floats:
+        """Values turned so that larger is better."""
+        if isinstance(self.better, str):
+            return values if self.better == "higher" else -values
+        return -np.round(abs(values - self.better), 12)  # equal counts either side must tie
+
+    def show(self, value: float | None) -> str:
+        if value is None:
+            return "does not apply"
+        if self.unit == "%":
+            return f"{round(100 * value, 2):g} %"
+        return f"{value:{'.2f' if self.unit == 'm' else '.3g'}} {self.unit}".rstrip()
+
+    def _checked(self, value: object) -> float | None:
+        if value is None:
+            return None
+        if not isinstance(value, Real) or not math.isfinite(value):
+            raise ValueError(f"the exam {self.key!r} returned {quoted(value)}, not a finite number")
+        return float(value)
+
+
+def exam(
+    name: str = "", *, better: Better, unit: str = "", uses_goal: bool = True
+) -> Callable[[Marker], Exam]:
+    """Make an exam of a function. One that looks at neither goal nor K is run once per model."""
+
+    def decorate(marker: Marker) -> Exam:
+        key, about = marker.__name__, " ".join((inspect.getdoc(marker) or "").split())
+        return Exam(key, name or key.replace("_", " "), about, unit, better, uses_goal, marker)
+
+    return decorate
+
+
+@cached
+def intervention_set() -> Log:
+    return record(seed=99, trials=300, reach=CANDIDATE_REACH)
+
+
+def root_mean_square_distance(answers: Floats, endings: Floats) -> float:
+    return math.sqrt(np.square(answers - endings).sum() / len(endings))
+
+
+@exam("held-out error", better="lower", unit="m", uses_goal=False)
+def held_out(sitting: Sitting) -> float | None:
+    """How far off the model is on new trials like those it learnt from."""
+    log, members = sitting.entrant.held_out, sitting.entrant.held_out_members
+    if log is None or members is None:
+        return None
+    return root_mean_square_distance(members.mean(axis=0), log.endings)
+
+
+@exam(better=0.9, unit="%", uses_goal=False)
+def coverage(sitting: Sitting) -> float | None:
+    """How often the truth falls inside the model's own 90 % error bars."""
+    log, members = sitting.entrant.held_out, sitting.entrant.held_out_members
+    if log is None or members is None or not sitting.entrant.model.is_ensemble:
+        return None
+    return np.mean(abs(members.mean(axis=0) - log.endings) <= 1.645 * members.std(axis=0))
+
+
+@exam("intervention error", better="lower", unit="m", uses_goal=False)
+def intervention(sitting: Sitting) -> float:
+    """How far off the model is on random nudges of every size the planner may pick."""
+    log = intervention_set()
+    answers = sitting.entrant.model.predict(log.states, log.nudges)
+    return root_mean_square_distance(answers, log.endings)
+
+
+@exam("imagined success", better="higher", unit="%")
+def imagined(sitting: Sitting) -> float:
+    """How often the model believes that its own pick will hit."""
+    return sitting.plan.imagined[sitting.k - 1]
+
+
+@exam("judged success", better="higher", unit="%")
+def judged(sitting: Sitting) -> float | None:
+    """How often one half of the model believes that the other half's pick will hit."""
+    return sitting.plan.judged[sitting.k - 1] if sitting.entrant.model.is_ensemble else None
+
+
+EXAMS = (held_out, coverage, intervention, imagined, judged)

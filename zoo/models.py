@@ -1,0 +1,88 @@
+"""What the zoo asks of a model, and how one written by a user is brought in."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Protocol, runtime_checkable
+
+import numpy as np
+
+from courtyard import endings
+from courtyard.arrays import Floats
+
+_FARTHEST_ANSWER = 1e100  # metres; squared distances must stay finite
+
+
+@runtime_checkable
+class Model(Protocol):
+    def predict(self, states: Floats, nudges: Floats) -> Floats:
+        """The endings [n, 2] of states [n, 4] under nudges [n, 2], in metres."""
+
+
+@runtime_checkable
+class Ensemble(Model, Protocol):
+    """A model that can also sit coverage and judged success. Its answer is its members' mean."""
+
+    def predict_members(self, states: Floats, nudges: Floats) -> Floats:
+        """Each member's endings [members, n, 2]. The first half picks and the second judges."""
+
+
+class Simulator:
+    """The exact model. Its success is the reach."""
+
+    def predict(self, states: Floats, nudges: Floats) -> Floats:
+        return endings(states, nudges)
+
+
+@dataclass(frozen=True, eq=False)
+class Guest:
+    """A user's model, with every answer checked. A single model acts as two equal members."""
+
+    name: str
+    model: Model
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.model, Model):
+            raise ValueError(f"the model {self.name!r} needs a method predict(states, nudges)")
+
+    @property
+    def is_ensemble(self) -> bool:
+        return isinstance(self.model, Ensemble)
+
+    def predict(self, states: Floats, nudges: Floats) -> Floats:
+        return self.predict_members(states, nudges).mean(axis=0)
+
+    def predict_members(self, states: Floats, nudges: Floats) -> Floats:
+        shape = (len(states), 2)
+        if isinstance(self.model, Ensemble):
+            answer = self._ask(self.model.predict_members, states, nudges)
+            if answer.shape[1:] == shape and len(answer) > 0 and len(answer) % 2 == 0:
+                return answer
+            wanted = f"(members, {len(states)}, 2) with an even number of members"
+        else:
+            answer = self._ask(self.model.predict, states, nudges)
+            if answer.shape == shape:
+                return np.stack([answer, answer])
+            wanted = str(shape)
+        raise ValueError(f"the model {self.name!r} returned shape {answer.shape}, not {wanted}")
+
+    def imagine(self, states: Floats, nudges: Floats) -> Floats:
+        """Every nudge from every state, by each half of the members: [half, xy, nudge, state]."""
+        members = self.predict_members(
+            np.tile(states, (len(nudges), 1)), np.repeat(nudges, len(states), axis=0)
+        )
+        halves = members.reshape(2, -1, len(nudges), len(states), 2).mean(axis=1)
+        return np.ascontiguousarray(np.moveaxis(halves, -1, 1))
+
+    def _ask(
+        self, method: Callable[[Floats, Floats], Floats], states: Floats, nudges: Floats
+    ) -> Floats:
+        returned = method(states.copy(), nudges.copy())  # copies, which the model may change
+        try:
+            answer = np.array(returned, dtype=float)
+        except (TypeError, ValueError):
+            raise ValueError(
+                f"the model {self.name!r} did not return an array of numbers"
+            ) from None
+        if answer.ndim and not (abs(answer) < _FARTHEST_ANSWER).all():
+            raise ValueError(f"the model {self.name!r} returned NaN or an infinite ending")
+        return answer

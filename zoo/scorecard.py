@@ -1,0 +1,126 @@
+"""The scorecard: every model's exams and decision, at one goal and budget."""
+
+import functools
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from courtyard import Goal
+from courtyard.arrays import Bools, Floats
+from courtyard.checks import one_of
+from courtyard.task import candidates
+from zoo.exams import Exam, Sitting
+from zoo.planner import exact_plan
+from zoo.stats.ranks import kendall_taus
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Scorecard:
+    """Arrays run over `names`. "Best" is the first among equals."""
+
+    seed: int
+    goal: Goal
+    k: int
+    exams: Mapping[str, Exam]
+    sittings: Mapping[str, Sitting]
+    values: Mapping[str, Floats]  # by exam; NaN where it does not apply
+    real: Floats
+
+    @property
+    def names(self) -> list[str]:
+        return list(self.sittings)
+
+    @functools.cached_property
+    def reach(self) -> float:
+        """The exact model's success."""
+        return float(exact_plan(self.goal, self.k).real[-1])
+
+    @functools.cached_property
+    def taus(self) -> dict[str, float | None]:
+        """Each exam against the decision, over the models it applies to; None where undefined."""
+        taus = kendall_taus(np.array([self.merit(key) for key in self.exams]), self.real)
+        return {key: _or_none(tau) for key, tau in zip(self.exams, taus, strict=True)}
+
+    @property
+    def best_decision(self) -> str:
+        return self.names[self.real.argmax()]
+
+    def merit(self, exam: str) -> Floats:
+        return self.exams[one_of("the exam", exam, self.exams)].merit(self.values[exam])
+
+    def examined(self, exam: str) -> int:
+        """The number of models that the exam applies to."""
+        return int(np.isfinite(self.merit(exam)).sum())
+
+    def winner(self, exam: str) -> str | None:
+        return self.names[np.nanargmax(self.merit(exam))] if self.examined(exam) else None
+
+    def picks(self, model: str) -> np.ndarray:
+        """The candidate picked at each launch."""
+        return self._sitting(model).plan.picks[self.k - 1]
+
+    def hits(self, model: str) -> Bools:
+        """Whether each launch really hits."""
+        return self._sitting(model).plan.hits[self.k - 1]
+
+    def beyond_log(self, model: str) -> Bools | None:
+        """Whether each pick is longer than every nudge in the model's log."""
+        support = self._sitting(model).entrant.support
+        return None if support is None else np.hypot(*candidates()[self.picks(model)].T) > support
+
+    def __getitem__(self, model: str) -> dict[str, float | None]:
+        """One model's row: each exam, real success, selection, and picks beyond the log."""
+        beyond, index = self.beyond_log(model), self.names.index(model)
+        real = float(self.real[index])
+        return {
+            **{key: _or_none(values[index]) for key, values in self.values.items()},
+            "real": real,
+            "selection": real / self.reach if self.reach else None,
+            "beyond_log": None if beyond is None else float(beyond.mean()),
+        }
+
+    def to_dict(self) -> dict[str, Any]:
+        """Unrounded, in metres and in shares from 0 to 1."""
+        return {
+            "zoo": self.seed,
+            "k": self.k,
+            "goal": {"x": self.goal.x, "y": self.goal.y, "radius": self.goal.radius},
+            "reach": self.reach,
+            "models": {name: self[name] for name in self.names},
+            "tau": dict(self.taus),
+            "tau_models": {key: self.examined(key) for key in self.exams},
+        }
+
+    def __repr__(self) -> str:
+        rows = [["model", *(exam.name for exam in self.exams.values()), "real success"]]
+        for name, real in zip(self.names, self.real, strict=True):
+            marks = self[name]
+            cells = [exam.show(marks[key]) for key, exam in self.exams.items()]
+            rows.append([name, *cells, f"{100 * real:.0f} %"])
+        taus = ["undefined" if tau is None else f"{tau:+.2f}" for tau in self.taus.values()]
+        rows.append(["Kendall's tau", *taus, ""])
+        rows.append(["over models", *(str(self.examined(key)) for key in self.exams), ""])
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        lines = [
+            "  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]).rstrip()
+            for row in rows
+        ]
+        goal = self.goal
+        title = (
+            f"Zoo {self.seed}, K = {self.k}, goal ({goal.x:g}, {goal.y:g}) of radius "
+            f"{goal.radius:g} m. The exact model hits {100 * self.reach:.0f} %."
+        )
+        rule = "-" * len(lines[0])
+        footnote = ["", "A tau is undefined when all models tie on the exam or on real success."]
+        table = [title, "", lines[0], rule, *lines[1:-2], rule, *lines[-2:]]
+        return "\n".join(table + (footnote if "undefined" in taus else []))
+
+    def _sitting(self, model: str) -> Sitting:
+        return self.sittings[one_of("the model", model, self.sittings)]
+
+
+def _or_none(value: float) -> float | None:
+    return None if math.isnan(value) else float(value)

@@ -1,0 +1,90 @@
+"""A zoo: named models that sit the same exams."""
+
+import dataclasses
+from collections.abc import Mapping
+from dataclasses import dataclass
+from numbers import Integral
+
+import numpy as np
+
+from courtyard import SERIES_GOAL, Goal, Log, checks
+from courtyard.task import MAX_K
+from zoo.entrants import Entrant, trained
+from zoo.exams import EXAMS, Exam, Sitting, intervention_set
+from zoo.models import Guest, Model
+from zoo.recipe_files import LESSON
+from zoo.recipes import Recipe, new_name
+from zoo.scorecard import Scorecard
+
+_NOT_EXAMS = ("real", "selection", "beyond_log")  # the other columns of a scorecard
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Zoo:
+    """Never changes: each `with_` method returns a larger zoo."""
+
+    seed: int
+    entrants: Mapping[str, Entrant]
+    exams: Mapping[str, Exam]
+
+    def __repr__(self) -> str:
+        return f"Zoo {self.seed}: {', '.join(self.entrants)}"
+
+    def __getitem__(self, name: str) -> Entrant:
+        return self.entrants[checks.one_of("the model", name, self.entrants)]
+
+    def log(self, name: str) -> Log:
+        """The trials that the named model learnt from."""
+        return self._recipe(name).training_log(self.seed)
+
+    def grade(self, k: int = 64, goal: Goal | str = SERIES_GOAL) -> Scorecard:
+        """Sit every model for every exam and for the decision, with a budget of `k` candidates."""
+        k = checks.whole_number("K", k, 1, MAX_K)
+        aim = goal if isinstance(goal, Goal) else Goal.parse(str(goal))
+        sittings = {
+            name: Sitting(entrant, aim, k, entrant.plan(aim, k))
+            for name, entrant in self.entrants.items()
+        }
+        values = {
+            key: np.array([exam(sitting) for sitting in sittings.values()], dtype=float)
+            for key, exam in self.exams.items()
+        }
+        real = np.array([sitting.plan.real[-1] for sitting in sittings.values()])
+        return Scorecard(self.seed, aim, k, self.exams, sittings, values, real)
+
+    def with_recipe(self, name: str, recipe: Recipe) -> "Zoo":
+        return self._with(new_name(name, self.entrants), trained(recipe, self.seed))
+
+    def with_model(self, name: str, model: Model, recipe: str | None = None) -> "Zoo":
+        """Add your own model. If it learnt from `log(recipe)`, say so: it then gets that recipe's
+        held-out log and support."""
+        guest, trials = Guest(new_name(name, self.entrants), model), intervention_set()
+        guest.predict(trials.states, trials.nudges)  # a faulty model fails here, not in a page
+        if recipe is None:
+            return self._with(guest.name, Entrant(guest))
+        return self._with(guest.name, Entrant.of(guest, self._recipe(recipe), self.seed))
+
+    def with_exam(self, exam: Exam) -> "Zoo":
+        if not isinstance(exam, Exam):
+            raise ValueError("an exam is a function under @zoo.exam(better=...)")
+        if exam.key in (*self.exams, *_NOT_EXAMS):
+            raise ValueError(f"the scorecard already has a column named {exam.key!r}")
+        return dataclasses.replace(self, exams={**self.exams, exam.key: exam})
+
+    def _with(self, name: str, entrant: Entrant) -> "Zoo":
+        return dataclasses.replace(self, entrants={**self.entrants, name: entrant})
+
+    def _recipe(self, name: str) -> Recipe:
+        if (recipe := self[name].recipe) is None:
+            raise ValueError(f"the model {name!r} was added without a recipe, so it has no log")
+        return recipe
+
+
+def train(seed: int = 2, recipes: Mapping[str, Recipe] = LESSON) -> Zoo:
+    """Train zoo number `seed`: the lesson's twelve recipes, unless others are given."""
+    if isinstance(seed, bool) or not isinstance(seed, Integral):
+        raise ValueError(f"the zoo must be a whole number, such as 2, not {checks.quoted(seed)}")
+    if not recipes:
+        raise ValueError("a zoo needs at least one recipe")
+    entrants = {name: trained(recipe, int(seed)) for name, recipe in recipes.items()}
+    return Zoo(int(seed), entrants, {exam.key: exam for exam in EXAMS})
