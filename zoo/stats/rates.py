@@ -55,16 +55,24 @@ def mcnemar(only_a: int, only_b: int) -> float:
     return 1.0 if more - fewer <= 1 else float(2 * betainc(more, fewer + 1, 0.5))
 
 
-def fisher(successes_a: int, trials_a: int, successes_b: int, trials_b: int) -> float:
-    """Fisher's exact p-value that two rates, measured on separate trials, are equal."""
-    from scipy.stats import fisher_exact
+def fisher(
+    successes_a: ArrayLike, trials_a: ArrayLike, successes_b: ArrayLike, trials_b: ArrayLike
+) -> Any:
+    """Fisher's exact p-value that two rates, measured on separate trials, are equal.
 
-    table = [[successes_a, trials_a - successes_a], [successes_b, trials_b - successes_b]]
-    return float(fisher_exact(table).pvalue)
+    Like McNemar's, it is twice the smaller tail. Arrays broadcast.
+    """
+    from scipy.stats import hypergeom
+
+    trials, successes = np.add(trials_a, trials_b), np.add(successes_a, successes_b)
+    a_leads = np.divide(successes_a, trials_a) > np.divide(successes_b, trials_b)
+    behind = np.where(a_leads, successes_b, successes_a)
+    tail = hypergeom.cdf(behind, trials, successes, np.where(a_leads, trials_b, trials_a))
+    return np.minimum(2 * tail, 1)
 
 
 def holm(p_values: ArrayLike) -> Floats:
-    """Holm's correction of (m,) p-values: judged at 0.05, any false alarm has at most that chance."""
+    """Holm's correction of (m,) p-values, so that a level bounds the chance of any false alarm."""
     p_values = np.asarray(p_values, float)
     order = np.argsort(p_values)
     corrected = np.empty_like(p_values)
