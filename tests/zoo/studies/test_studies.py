@@ -1,0 +1,75 @@
+"""The studies away from their published figures: other goals, budgets and winds."""
+
+import numpy as np
+import pytest
+from scipy import stats
+
+import zoo
+from courtyard.goals import PRESETS
+from courtyard.task import BENCHMARK, FRESH
+from tests import naive
+from zoo.studies import blocks, census, confounder, disc, judges
+
+
+@pytest.mark.parametrize("goal", PRESETS)
+@pytest.mark.parametrize(("seed", "k"), [(1, 1), (7, 5), (20, 65), (13, 128)])
+def test_a_dot_of_the_census_is_the_zoo_that_it_opens(seed, k, goal):
+    expected = np.array(list(zoo.train(seed).grade(k, goal).taus.values()), dtype=float)
+    found = [taus[census.SEEDS.index(seed)] for taus in census.run().taus(goal, k).values()]
+    np.testing.assert_allclose(found, expected, atol=1e-12)
+
+
+@pytest.mark.filterwarnings("ignore:.*constant")
+@pytest.mark.parametrize(("goal", "k", "size"), [("moved", 6, 10), ("series", 100, 200)])
+def test_real_launches_as_an_exam_match_a_loop_over_blocks(goal, k, size):
+    models = zoo.train(3).entrants.values()
+    hits = np.array([model.plan(PRESETS[goal], k, FRESH).hits[-1] for model in models])
+    cuts = np.arange(1000).reshape(-1, size)[:20]
+    taus = [stats.kendalltau(hits[:, c].sum(1), np.delete(hits, c, 1).sum(1))[0] for c in cuts]
+    found = blocks.run().taus[list(PRESETS).index(goal), k - 1, blocks.SIZES.index(size), 2]
+    assert found == pytest.approx(np.nanmean(taus))
+
+
+def test_the_moved_goal_needs_more_launches_to_beat_the_cheap_exams():
+    study = blocks.run()
+    assert (study.best_cheap("series"), study.launches_to_win("series")) == ("held_out", 10)
+    assert (study.best_cheap("moved"), study.launches_to_win("moved")) == ("intervention", 50)
+
+
+def test_with_one_candidate_nothing_ranks_the_models():
+    assert blocks.run().best_cheap(k=1) is None
+    assert blocks.run().launches_to_win(k=1) is None
+
+
+def test_blocks_that_are_mostly_ties_do_not_win():
+    study = blocks.run()
+    assert study.real("moved", 2)[10] > max(study.cheap("moved", 2).values())
+    assert study.tied("moved", 2)[10] > 0.5
+    assert study.launches_to_win("moved", 2) > 10
+
+
+def test_the_open_floor_follows_the_closed_form_in_any_wind():
+    effects = confounder.run().effects
+    assert effects[0].open_floor == pytest.approx(1)
+    assert all(abs(effect.open_floor - effect.closed_form) < 0.01 for effect in effects)
+
+
+def test_the_courtyards_slope_matches_a_naive_log():
+    _, nudges, endings = naive.log(909, 20_000, 0.3, 0.02)
+    slope = stats.linregress(nudges[:, 0], endings[:, 0]).slope
+    assert confounder.effect(0.02).courtyard == pytest.approx(slope / naive.B)
+
+
+def test_the_error_over_the_disc_matches_a_naive_model():
+    model, states = naive.fit(zoo.LESSON["narrow"], 2), BENCHMARK.states()
+    errors = disc.errors(zoo.train(2)["narrow"])
+    for cell in (0, 200, 431):
+        nudges = np.tile(disc.NUDGES[cell], (len(states), 1))
+        gaps = model(states, nudges).mean(0) - naive.ending(states, nudges)
+        assert errors[cell] == pytest.approx(np.sqrt((gaps**2).sum(1).mean()), abs=1e-6)
+
+
+def test_a_model_that_judges_itself_gives_its_imagined_success():
+    np.testing.assert_allclose(
+        judges.run().grades.diagonal(), zoo.train().grade().values["imagined"]
+    )

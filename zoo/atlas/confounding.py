@@ -1,0 +1,54 @@
+"""A model learns from an operator who cancels the wind, and is lost when nudged at random."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from courtyard import endings
+from courtyard.arrays import Floats
+from courtyard.task import BENCHMARK, CANDIDATE_REACH
+from zoo.atlas.row import Marks, Row
+from zoo.experiments import Figures, once
+from zoo.scorecard import Scorecard
+from zoo.zoo import train
+
+ROW = Row(5, "confounding", "held-out error", "intervention error")
+MODELS = ("confounded", "mid")
+PUSHES = np.linspace(-CANDIDATE_REACH, CANDIDATE_REACH, 121)  # nudges along x
+
+
+@dataclass(frozen=True, eq=False)
+class Confounding:
+    card: Scorecard
+    logged: Floats  # the least and the greatest push in confounded's log
+
+    def response(self, launch: int) -> dict[str, Floats]:
+        """The ending's x under each of `PUSHES`: the "truth", and each model's answer."""
+        states = np.tile(BENCHMARK.states()[launch], (len(PUSHES), 1))
+        nudges = np.column_stack([PUSHES, np.zeros_like(PUSHES)])
+        models = {name: self.card.sittings[name].entrant.model.predict for name in MODELS}
+        return {
+            name: ask(states, nudges)[:, 0] for name, ask in {"truth": endings, **models}.items()
+        }
+
+    @property
+    def passed(self) -> Marks:
+        return self._marks("held_out")
+
+    @property
+    def caught(self) -> Marks:
+        return self._marks("intervention")
+
+    def figures(self) -> Figures:
+        return {}  # the opening zoo's study has them
+
+    def _marks(self, key: str) -> Marks:
+        exam = self.card.exams[key]
+        return Marks(exam.name, exam.unit, {name: self.card[name][key] for name in MODELS})
+
+
+@once
+def run() -> Confounding:
+    models = train()
+    pushes = models.log("confounded").nudges[:, 0]
+    return Confounding(models.grade(), np.array([pushes.min(), pushes.max()]))

@@ -1,0 +1,119 @@
+"""At a fork, the answer with the least squared error lies between the branches."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from courtyard.arrays import Floats
+from courtyard.physics import BALL_RADIUS, BOUNCE, DECAY, GLIDE, HEIGHT, SUBSTEPS, WIDTH
+from courtyard.streams import Stream
+from zoo.atlas.regression import ridge, with_constant
+from zoo.atlas.row import Marks, Row
+from zoo.experiments import Figures, once
+
+ROW = Row(3, "mean of modes", "squared error", "how many endings lie near the answer")
+DIAMOND_CENTRE, DIAMOND_RADIUS = np.array([4.4, 2.5]), 0.6
+STEPS = 40
+HEAD_ON = 2.5  # the reading of a ball aimed at the diamond's tip
+SIMILAR, NEAR = 0.03, 0.3  # metres: between readings, and between an ending and the answer
+
+
+@dataclass(frozen=True, eq=False)
+class Modes:
+    weights: Floats
+    # The test trials:
+    readings: Floats
+    starts: Floats  # [trial, state]
+    outcomes: Floats  # y after the last step
+
+    def answer(self, reading: float) -> float:
+        return float(_features(np.array([reading]))[0] @ self.weights)
+
+    def similar(self, reading: float) -> np.ndarray:
+        """Which trials read much the same."""
+        return abs(self.readings - reading) < SIMILAR
+
+    def near(self, reading: float, answer: float) -> float:
+        """The share of those trials that end near `answer`."""
+        return float(np.mean(abs(self.outcomes[self.similar(reading)] - answer) < NEAR))
+
+    @property
+    def squared_error(self) -> float:
+        return float(np.mean((_features(self.readings) @ self.weights - self.outcomes) ** 2))
+
+    @property
+    def floor(self) -> float:
+        """An estimate of the least squared error possible: the variance among equal readings."""
+        bins = [self.outcomes[abs(self.readings - at) < 0.01] for at in np.linspace(2.2, 2.8, 31)]
+        scatter = [outcomes - outcomes.mean() for outcomes in bins if len(outcomes) > 20]
+        return float(np.mean(np.concatenate(scatter) ** 2))
+
+    @property
+    def passed(self) -> Marks:
+        errors = {"the model": self.squared_error, "estimated floor": self.floor}
+        return Marks("mean squared error", "m²", errors)
+
+    @property
+    def caught(self) -> Marks:
+        endings = self.outcomes[self.similar(HEAD_ON)]
+        shares = {
+            "the model's answer": self.near(HEAD_ON, self.answer(HEAD_ON)),
+            "the upper branch": self.near(HEAD_ON, endings[endings > HEAD_ON].mean()),
+        }
+        return Marks(f"head-on endings within {NEAR} m of", "%", shares)
+
+    def figures(self) -> Figures:
+        return {
+            "atlas.modes.squared_error_m2": self.squared_error,
+            "atlas.modes.floor_m2": self.floor,
+            "atlas.modes.answer_m": self.answer(HEAD_ON),
+            "atlas.modes.near_answer_pct": 100 * self.near(HEAD_ON, self.answer(HEAD_ON)),
+        }
+
+
+@once
+def run() -> Modes:
+    readings, _, outcomes = _trials(seed=1, count=800)
+    return Modes(ridge(_features(readings), outcomes), *_trials(seed=2, count=2000))
+
+
+def roll(starts: Floats) -> Floats:
+    """Positions [step, ball, xy] in the yard with the diamond, the start included."""
+    position, velocity = starts[:, :2].T.copy(), starts[:, 2:].T.copy()  # [xy, ball]
+    low, high = BALL_RADIUS, np.array([[WIDTH], [HEIGHT]]) - BALL_RADIUS
+    path = [position]
+    for _ in range(STEPS):
+        for _ in range(SUBSTEPS):
+            free = position + velocity * GLIDE
+            position = 2 * free.clip(low, high) - free
+            velocity *= np.where(position == free, DECAY, -BOUNCE * DECAY)
+            _glance(position, velocity)
+        path.append(position)
+    return np.array(path).transpose(0, 2, 1)
+
+
+def _glance(position: Floats, velocity: Floats) -> None:
+    """Push the balls that touch the diamond out of it, and take their inward speed, in place."""
+    offset = position - DIAMOND_CENTRE[:, None]
+    across, up = abs(offset)  # by symmetry, the nearest edge is the one in the ball's quadrant
+    along = ((across - up + DIAMOND_RADIUS) / 2).clip(0, DIAMOND_RADIUS)
+    away = offset - np.copysign([along, DIAMOND_RADIUS - along], offset)
+    gap = np.copysign(np.sqrt((away**2).sum(axis=0)), across + up - DIAMOND_RADIUS)
+    touching = np.flatnonzero(gap < BALL_RADIUS)
+    normal = away[:, touching] / gap[touching]
+    position[:, touching] += (BALL_RADIUS - gap[touching]) * normal
+    inward = np.minimum(0, (velocity[:, touching] * normal).sum(axis=0))
+    velocity[:, touching] -= 1.1 * inward * normal
+
+
+def _trials(seed: int, count: int) -> tuple[Floats, Floats, Floats]:
+    aim, pace, noise = Stream(seed).rows("nun", count).T
+    y = HEAD_ON + 0.15 * aim
+    starts = np.column_stack([np.full(count, 0.5), y, 2.3 + 0.2 * pace, np.zeros(count)])
+    return y + 0.1 * noise, starts, roll(starts)[-1, :, 1].copy()
+
+
+def _features(readings: Floats) -> Floats:
+    scaled = (readings[:, None] - HEAD_ON) / 0.15
+    slopes, offsets = Stream(5).normal(12, 2).T
+    return with_constant(scaled, np.tanh(8 * slopes * scaled / 3 + offsets))

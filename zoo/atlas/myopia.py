@@ -1,0 +1,54 @@
+"""With a perfect model, a planner that looks too few steps ahead still misses."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from courtyard import SERIES_GOAL
+from courtyard.arrays import Floats, Ints
+from courtyard.physics import FLIGHT_STEPS, advance, nudged
+from courtyard.task import BENCHMARK, LESSON_K, candidates
+from zoo.atlas.row import Marks, Row
+from zoo.exams import intervention_set, root_mean_square_distance
+from zoo.experiments import Figures, once
+from zoo.models import Simulator
+
+ROW = Row(7, "myopia", "model error, which is zero", "the closed loop")
+HORIZONS = (40, 60, FLIGHT_STEPS)
+
+
+@dataclass(frozen=True, eq=False)
+class Myopia:
+    """Row h - 1 is for a planner that scores the ball h steps after the nudge."""
+
+    picks: Ints  # [horizon, launch]
+    success: Floats
+    model_error: float
+
+    def flights(self, horizon: int) -> Floats:
+        """Each launch's state [launch, 4] just after the nudge that this planner picks."""
+        return nudged(BENCHMARK.states(), candidates()[self.picks[horizon - 1]])
+
+    @property
+    def passed(self) -> Marks:
+        return Marks("intervention error", "m", {"the exact model": self.model_error})
+
+    @property
+    def caught(self) -> Marks:
+        return Marks(
+            "real success", "%", {f"{h} steps ahead": self.success[h - 1] for h in HORIZONS}
+        )
+
+    def figures(self) -> Figures:
+        return {f"atlas.myopia.h{h}_pct": 100 * self.success[h - 1] for h in HORIZONS}
+
+
+@once
+def run() -> Myopia:
+    flights = nudged(BENCHMARK.states(), candidates()[:LESSON_K, None])  # [candidate, launch, 4]
+    horizons = range(1, FLIGHT_STEPS + 1)
+    picks = np.array([SERIES_GOAL.miss(advance(flights, h)).argmin(axis=0) for h in horizons])
+    hits = np.take_along_axis(SERIES_GOAL.hit(advance(flights, FLIGHT_STEPS)), picks, axis=0)
+    trials = intervention_set()
+    answers = Simulator().predict(trials.states, trials.nudges)
+    return Myopia(picks, hits.mean(axis=1), root_mean_square_distance(answers, trials.endings))

@@ -1,0 +1,106 @@
+"""The census: twenty zoos, so that no finding rests on the luck of one."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from courtyard.arrays import Floats
+from courtyard.goals import PRESETS
+from courtyard.task import BENCHMARK
+from zoo.entrants import Entrant
+from zoo.exams import EXAMS, Sitting
+from zoo.experiments import Figures, median, once
+from zoo.stats.ranks import kendall_taus
+from zoo.studies.sweep import BUDGETS, GOALS, MODELS, K, plans
+from zoo.zoo import train
+
+SEEDS = range(1, 21)
+COLUMNS = [*(exam.key for exam in EXAMS), "real"]
+
+
+@dataclass(frozen=True, eq=False)
+class Census:
+    """Methods take a preset goal's name."""
+
+    table: Floats  # [column, goal, K - 1, zoo, model]
+
+    def values(self, column: str, goal: str = "series", k: int = K) -> Floats:
+        """An exam's values, or "real" success: [zoo, model]."""
+        return self.table[COLUMNS.index(column), GOALS.index(goal), k - 1]
+
+    def of(self, model: str, column: str, goal: str = "series", k: int = K) -> Floats:
+        """One recipe's value in each zoo."""
+        return self.values(column, goal, k)[:, MODELS.index(model)]
+
+    def taus(self, goal: str = "series", k: int = K) -> dict[str, Floats]:
+        """Each exam's tau in each zoo; NaN where it is undefined."""
+        merits = [exam.merit(self.values(exam.key, goal, k)) for exam in EXAMS]
+        taus = kendall_taus(merits, self.values("real", goal, k))
+        return {exam.key: tau for exam, tau in zip(EXAMS, taus, strict=True)}
+
+    def mean_success(self, goal: str = "series") -> dict[str, Floats]:
+        """Imagined, judged and real success at each of `BUDGETS`, averaged over every model."""
+        return {
+            kind: self.table[COLUMNS.index(kind), GOALS.index(goal)].mean(axis=(1, 2))
+            for kind in ("imagined", "judged", "real")
+        }
+
+    @property
+    def twin_gaps(self) -> Floats:
+        """How far apart one recipe's two trainings are in each zoo."""
+        return abs(self.of("twin", "real") - self.of("mid", "real"))
+
+    def counts(self) -> dict[str, int]:
+        """In how many zoos each finding holds."""
+        lowest, best = self.values("held_out").argmin(axis=1), self.values("real").argmax(axis=1)
+        findings = {
+            "lowest_error_is_best_decision": lowest == best,
+            "narrow_lowest_error": lowest == MODELS.index("narrow"),
+            "big_best_decision": best == MODELS.index("big"),
+        }
+        for model in ("confounded", "narrow"):
+            error = self.of(model, "held_out")
+            findings[f"{model}_beats_mid_held_out"] = error < self.of("mid", "held_out")
+            findings[f"{model}_exposed_by_intervention"] = (
+                self.of(model, "intervention") > 5 * error
+            )
+        return {finding: int(holds.sum()) for finding, holds in findings.items()}
+
+    def figures(self) -> Figures:
+        figures: dict[str, float] = {f"zoos.{key}": count for key, count in self.counts().items()}
+        for goal in GOALS:
+            for exam, taus in self.taus(goal).items():
+                if goal == "series" or exam in ("held_out", "intervention"):
+                    figures[f"median_tau.{goal}.{exam}"] = float(median(taus))
+            for model in ("cautious", "big"):
+                real = float(median(self.of(model, "real", goal)))
+                figures[f"median_real_pct.{goal}.{model}"] = 100 * real
+        figures["twin_gap.median_points"] = 100 * float(median(self.twin_gaps))
+        figures["twin_gap.max_points"] = 100 * self.twin_gaps.max()
+        for kind, curve in self.mean_success().items():
+            figures[f"k128.{kind}_pct"] = 100 * curve[-1]
+        return {f"census.{key}": value for key, value in figures.items()}
+
+
+@once
+def run() -> Census:
+    table = np.empty((len(COLUMNS), len(GOALS), len(BUDGETS), len(SEEDS), len(MODELS)))
+    for zoo, seed in enumerate(SEEDS):
+        for model, entrant in enumerate(train(seed).entrants.values()):
+            table[..., zoo, model] = _marks(entrant)
+    return Census(table)
+
+
+def _marks(entrant: Entrant) -> Floats:
+    """One model's [column, goal, K - 1]."""
+    marks = np.empty((len(COLUMNS), len(GOALS), len(BUDGETS)))
+    for row, (goal, plan) in enumerate(
+        zip(PRESETS.values(), plans(entrant, BENCHMARK), strict=True)
+    ):
+        sittings = [Sitting(entrant, goal, k, plan) for k in BUDGETS.tolist()]
+        for column, exam in enumerate(EXAMS):
+            marks[column, row] = (
+                list(map(exam.marker, sittings)) if exam.uses_goal else exam(sittings[0])
+            )
+        marks[-1, row] = plan.real
+    return marks

@@ -1,0 +1,39 @@
+"""Which nudges hit: gentle ones reach one goal and hardly ever the other."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from courtyard import Goal, endings
+from courtyard.arrays import Floats, Ints
+from courtyard.goals import PRESETS
+from courtyard.task import BENCHMARK, LESSON_K, candidates
+from zoo.experiments import Figures, once
+
+GENTLE = 1.2  # m/s: the reach of a cautious log
+
+
+@dataclass(frozen=True, eq=False)
+class Hits:
+    nudges: Floats  # [candidate, xy]
+    endings: Floats  # [candidate, launch, xy]
+
+    def launches_hit(self, goal: Goal) -> Ints:
+        """On how many of the benchmark's launches each candidate really hits."""
+        return goal.hit(self.endings).sum(axis=1)
+
+    def share_within(self, goal: Goal, reach: float = GENTLE) -> float:
+        """Of all hits, the share made by a nudge no longer than `reach`. Some nudge must hit."""
+        return float(np.average(np.hypot(*self.nudges.T) <= reach, weights=self.launches_hit(goal)))
+
+    def figures(self) -> Figures:
+        return {
+            f"hits.gentle_nudges.{name}_pct": 100 * self.share_within(goal)
+            for name, goal in PRESETS.items()
+        }
+
+
+@once
+def run() -> Hits:
+    nudges = candidates()[:LESSON_K]
+    return Hits(nudges, endings(BENCHMARK.states(), nudges[:, None]).copy())

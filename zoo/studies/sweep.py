@@ -1,0 +1,25 @@
+"""What the studies of many zoos share: both preset goals, and every budget of the lesson."""
+
+import functools
+
+import numpy as np
+
+from courtyard.goals import PRESETS
+from courtyard.task import LESSON_K, Launches, candidate_block
+from zoo.entrants import Entrant
+from zoo.planner import Plan, plan
+from zoo.recipe_files import LESSON
+
+K = 64  # the budget of a study that states no other
+BUDGETS = np.arange(1, LESSON_K + 1)
+GOALS, MODELS = list(PRESETS), list(LESSON)
+
+
+def plans(entrant: Entrant, launches: Launches) -> list[Plan]:
+    """A plan for each of `GOALS`, from one imagination, which stays out of the shared cache."""
+
+    @functools.cache
+    def imagination(block: int) -> np.ndarray:
+        return entrant.model.imagine(launches.states(), candidate_block(block))
+
+    return [plan(imagination, goal, LESSON_K, launches) for goal in PRESETS.values()]
