@@ -99,6 +99,11 @@ def tau_p_value(x: ArrayLike, y: ArrayLike) -> float | None:
     return (1 + int(as_large.sum())) / (1 + SHUFFLES)
 
 
+def p_method(n: int) -> str:
+    """How `tau_p_value` treats n models."""
+    return "exact" if n <= EXACT_UP_TO else "permutations" if n <= SHUFFLED_UP_TO else "normal"
+
+
 def pearson(x: ArrayLike, y: ArrayLike) -> float | None:
     """Pearson's r of two (n,) columns, or None if either is constant."""
     x, y = _complete(x, y)
