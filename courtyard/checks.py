@@ -17,6 +17,12 @@ def whole_number(name: str, value: object, low: int, high: int) -> int:
     return int(value)
 
 
+def seed(name: str, value: object) -> int:
+    if isinstance(value, bool) or not isinstance(value, Integral):
+        raise ValueError(f"{name} must be a whole number, such as 2, not {quoted(value)}")
+    return int(value)
+
+
 def number(name: str, value: object, low: float, high: float, unit: str = "") -> float:
     if isinstance(value, bool) or not isinstance(value, Real) or value < low or not value <= high:
         span = f"{low:g} to {high:g} {unit}".rstrip()

@@ -56,7 +56,15 @@ def trajectory(states: ArrayLike, steps: int) -> Floats:
     """Every state on the way, [steps + 1, ..., 4], the start included."""
     start = np.asarray(states, dtype=float)
     rows = np.ascontiguousarray(start.reshape(-1, 4))
-    return _trace(rows, steps).reshape(steps + 1, *start.shape)
+    return _trace(rows, steps, SUBSTEPS).reshape(steps + 1, *start.shape)
+
+
+def outline(state: Floats, steps: int) -> Floats:
+    """Enough points [point, (t, x, y)] to draw and to play one ball's path, bounces included."""
+    path = _trace(np.array([state]), steps * SUBSTEPS, 1)[:, 0]
+    bounces = np.flatnonzero((path[1:, 2:] * path[:-1, 2:] < 0).any(axis=1)) + 1
+    kept = np.union1d(np.linspace(0, len(path) - 1, steps // 6 + 1).astype(int), bounces)
+    return np.column_stack([kept * SUBSTEP_SECONDS, path[kept, :2]])
 
 
 @numba.njit(inline="always")
@@ -117,14 +125,14 @@ def _blow(states: Floats, wind: Floats, substeps: int) -> Floats:
     return after.T.copy()
 
 
-@kernel(array(2), numba.int64)
-def _trace(states: Floats, steps: int) -> Floats:
+@kernel(array(2), numba.int64, numba.int64)
+def _trace(states: Floats, steps: int, substeps: int) -> Floats:
     path = np.empty((steps + 1, len(states), 4))
     for ball in range(len(states)):
         for axis in range(2):
             position, velocity = states[ball, axis], states[ball, axis + 2]
             for step in range(steps + 1):
                 path[step, ball, axis], path[step, ball, axis + 2] = position, velocity
-                for _ in range(SUBSTEPS):
+                for _ in range(substeps):
                     position, velocity = _substep(position, velocity, _HIGH[axis])
     return path

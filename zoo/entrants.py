@@ -46,7 +46,8 @@ class Entrant:
 
     def imagined_ending(self, launch: int, candidate: int) -> Floats:
         block, row = divmod(candidate, BLOCK)
-        return self.imagined(block)[:, :, row, launch].mean(axis=0)
+        pickers, judges = self.imagined(block)[:, :, row, launch]
+        return (pickers + judges) / 2
 
     def plan(self, goal: Goal, k: int, launches: Launches = BENCHMARK) -> planner.Plan:
         """Plan at every budget up to `k`. Only the benchmark's predictions are kept."""

@@ -65,7 +65,7 @@ class Exam:
         return -np.round(abs(values - self.better), 12)  # equal counts either side must tie
 
     def show(self, value: float | None) -> str:
-        if value is None:
+        if value is None or math.isnan(value):
             return "does not apply"
         if self.unit == "%":
             return f"{round(100 * value, 2):g} %"

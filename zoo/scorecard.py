@@ -11,10 +11,21 @@ import numpy as np
 from courtyard import Goal
 from courtyard.arrays import Bools, Floats
 from courtyard.checks import one_of
-from courtyard.task import candidates
+from courtyard.task import BENCHMARK, BLOCK, candidates
 from zoo.exams import Exam, Sitting
 from zoo.planner import exact_plan
 from zoo.stats.ranks import kendall_taus
+
+
+@dataclass(frozen=True)
+class Shot:
+    """One model's pick at one launch of the benchmark."""
+
+    launch: int
+    candidate: int
+    imagined_ending: tuple[float, float]
+    imagined_miss: float
+    real_miss: float
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -66,12 +77,19 @@ class Scorecard:
         """Whether each launch really hits."""
         return self._sitting(model).plan.hits[self.k - 1]
 
+    def shot(self, model: str, launch: int) -> Shot:
+        candidate = int(self.picks(model)[launch])
+        block, row = divmod(candidate, BLOCK)
+        x, y = self._sitting(model).entrant.imagined_ending(launch, candidate).tolist()
+        real, centre = BENCHMARK.endings(block)[:, row, launch], (self.goal.x, self.goal.y)
+        return Shot(launch, candidate, (x, y), math.dist((x, y), centre), math.dist(real, centre))
+
     def beyond_log(self, model: str) -> Bools | None:
         """Whether each pick is longer than every nudge in the model's log."""
         support = self._sitting(model).entrant.support
         return None if support is None else np.hypot(*candidates()[self.picks(model)].T) > support
 
-    def __getitem__(self, model: str) -> dict[str, float | None]:
+    def __getitem__(self, model: str) -> dict[str, Any]:
         """One model's row: each exam, real success, selection, and picks beyond the log."""
         beyond, index = self.beyond_log(model), self.names.index(model)
         real = float(self.real[index])

@@ -3,7 +3,6 @@
 import dataclasses
 from collections.abc import Mapping
 from dataclasses import dataclass
-from numbers import Integral
 
 import numpy as np
 
@@ -82,9 +81,8 @@ class Zoo:
 
 def train(seed: int = 2, recipes: Mapping[str, Recipe] = LESSON) -> Zoo:
     """Train zoo number `seed`: the lesson's twelve recipes, unless others are given."""
-    if isinstance(seed, bool) or not isinstance(seed, Integral):
-        raise ValueError(f"the zoo must be a whole number, such as 2, not {checks.quoted(seed)}")
+    seed = checks.seed("the zoo", seed)
     if not recipes:
         raise ValueError("a zoo needs at least one recipe")
-    entrants = {name: trained(recipe, int(seed)) for name, recipe in recipes.items()}
-    return Zoo(int(seed), entrants, {exam.key: exam for exam in EXAMS})
+    entrants = {name: trained(recipe, seed) for name, recipe in recipes.items()}
+    return Zoo(seed, entrants, {exam.key: exam for exam in EXAMS})

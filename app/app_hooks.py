@@ -1,0 +1,7 @@
+"""What `panel serve app` runs once, before the first visit."""
+
+from app.server import warm_up
+
+
+def on_server_loaded(server_context: object) -> None:
+    warm_up()

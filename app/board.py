@@ -1,0 +1,185 @@
+"""The board: a zoo's three charts and their readouts, for two chosen models."""
+
+import functools
+from typing import Any
+
+import numpy as np
+from markupsafe import Markup
+
+from app import formats, text
+from app.charts.budget import budget_chart
+from app.charts.ranking import Axis, ranking_chart, ranking_frame
+from app.charts.yard import coast_data, goal_data, launch_chart, shot_frame
+from app.fields import Whole
+from app.frames import Frame, data, properties
+from app.page import derived, part
+from app.zoo_state import ZooState, exam_field, model_field
+from courtyard.arrays import Floats
+from courtyard.task import BENCHMARK, LESSON_K
+from zoo import Exam
+from zoo.planner import Plan, exact_plan
+from zoo.scorecard import Shot
+from zoo.stats.price import launches_to_tell
+from zoo.stats.ranks import tau_interval
+from zoo.stats.rates import mcnemar
+
+_CHOOSE = "courtyard.set({[document.querySelector('[name=side]:checked').value]: row.label})"
+
+
+def _say(macro: str, *arguments: Any) -> Markup:
+    return text.macro("board", macro)(*arguments)
+
+
+class Board(ZooState):
+    """A page shows it with {% include "lesson/board.md" %}."""
+
+    exam = exam_field()
+    a = model_field("narrow", "Model A")
+    b = model_field("big", "Model B")
+    launch = Whole(40, "Launch", (0, BENCHMARK.count - 1), range(BENCHMARK.count), doc="one throw")
+
+    @part
+    def charts(self) -> Frame:
+        details = ("Model", "Recipe", *(exam.name.capitalize() for exam in self._exams))
+        return {
+            "ranking": ranking_chart("ranking", (*details, "Real success"), _CHOOSE),
+            "yard": launch_chart(),
+            "budget": budget_chart(),
+        }
+
+    @part
+    def model_controls(self) -> Frame:
+        return {"choose-a": self.control("a"), "choose-b": self.control("b")}
+
+    @part
+    def ranking(self) -> Frame:
+        card, (across, scores) = self.card, self._scores
+        names, winner = card.names, card.winner(self.exam)
+        recipes = [str(sitting.entrant.recipe or "your own") for sitting in card.sittings.values()]
+        details = [names, recipes]
+        details += [[exam.show(value) for value in card.values[exam.key]] for exam in self._exams]
+        details.append([formats.percent(real) for real in card.real])
+        up = Axis("real success (%)", 0, 100 * max(card.reach, card.real.max(), 0.05))
+        starred = [names.index(winner)] if winner else []
+        frame = ranking_frame(
+            "ranking", across, up, scores, 100 * card.real, names, details, starred
+        )
+        return {**frame, "ranking.level": data(y=[100 * card.reach])}
+
+    @part
+    def verdict(self) -> Frame:
+        card, tau = self.card, self.card.taus[self.exam]
+        interval = None if tau is None else tau_interval(tau, card.examined(self.exam))
+        return {"verdict": _say("verdict", card, card.exams[self.exam], tau, interval)}
+
+    @part
+    def taus(self) -> Frame:
+        return {"taus": _say("taus", self.card), "winners": _say("winners", self.card)}
+
+    @part
+    def stage(self) -> Frame:
+        return {"yard.goal": goal_data(self.goal), "yard.coast": coast_data(self.launch)}
+
+    @part
+    def budget(self) -> Frame:
+        exact = self._exact_curve
+        return {
+            "budget.range": properties(end=len(exact) * 1.15),
+            "budget.exact": data(k=np.arange(1, len(exact) + 1), real=100 * exact),
+        }
+
+    @part
+    def budget_mark(self) -> Frame:
+        return {"budget.k": data(k=[self.k]), "reach": formats.percent(self.card.reach)}
+
+    @part
+    def comparison(self) -> Frame:
+        a, b = self.card.hits(self.a), self.card.hits(self.b)
+        hits, alone = (int(a.sum()), int(b.sum())), (int((a & ~b).sum()), int((b & ~a).sum()))
+        return {"paired": _paired(*alone, self.a == self.b), "price": _price(*hits)}
+
+    # Each side has parts of its own, so that choosing A costs nothing for B.
+    curves_a = part(lambda page: page._curves("a"))
+    curves_b = part(lambda page: page._curves("b"))
+    marks_a = part(lambda page: page._marks("a"))
+    marks_b = part(lambda page: page._marks("b"))
+    shot_a = part(lambda page: page._shot("a"))
+    shot_b = part(lambda page: page._shot("b"))
+    _plan_a = derived(lambda page: page.models[page.a].plan(page.goal, page._largest_k))
+    _plan_b = derived(lambda page: page.models[page.b].plan(page.goal, page._largest_k))
+
+    def _curves(self, side: str) -> Frame:
+        plan: Plan = getattr(self, f"_plan_{side}")
+        budgets = np.arange(1, len(plan.real) + 1)
+        return {
+            f"budget.{side}": data(k=budgets, real=100 * plan.real, imagined=100 * plan.imagined)
+        }
+
+    def _marks(self, side: str) -> Frame:
+        name, exam = getattr(self, side), self.card.exams[self.exam]
+        row, (across, scores) = self.card[name], self._scores
+        score, real = across.place(scores)[self.card.names.index(name)], 100 * row["real"]
+        return {
+            f"ranking.{side}": data(x=[score], y=[real]),
+            f"budget.{side}.now": data(k=[self.k], real=[real], imagined=[100 * row["imagined"]]),
+            f"{side}.name": name,
+            f"{side}.exam": exam.show(row[exam.key]),
+            f"{side}.real": formats.percent(row["real"]),
+            f"{side}.beyond": _share(row["beyond_log"]),
+            "exam.name": exam.name,
+        }
+
+    def _shot(self, side: str) -> Frame:
+        return _shot(side, self.card.shot(getattr(self, side), self.launch), self.goal.radius)
+
+    @property
+    def _exams(self) -> list[Exam]:
+        return list(self.models.exams.values())
+
+    @property
+    def _largest_k(self) -> int:
+        return max(LESSON_K, self.k)
+
+    @derived
+    def _exact_curve(self) -> Floats:
+        return exact_plan(self.goal, self._largest_k).real
+
+    @derived
+    def _scores(self) -> tuple[Axis, Floats]:
+        """The chosen exam as the ranking chart shows it."""
+        exam, values = self.card.exams[self.exam], self.card.values[self.exam]
+        name, unit, scale = exam.name, exam.unit, 100 if exam.unit == "%" else 1
+        if not isinstance(exam.better, str):
+            name, values = (
+                f"{name}: distance from {exam.show(exam.better)}",
+                abs(values - exam.better),
+            )
+            unit = "points" if unit == "%" else unit
+        label = f"{name} ({unit})" if unit else name
+        axis = Axis.around(
+            scale * values, label, exam.better != "higher", log=exam.better == "lower"
+        )
+        return axis, scale * values
+
+
+def _share(value: float | None) -> str:
+    return "no log" if value is None else formats.percent(value)
+
+
+@functools.lru_cache(maxsize=1024)
+def _shot(side: str, shot: Shot, radius: float) -> Frame:
+    return {
+        **shot_frame(side, shot),
+        f"{side}.imagined-miss": _say("miss", shot.imagined_miss, radius),
+        f"{side}.real-miss": _say("miss", shot.real_miss, radius),
+    }
+
+
+@functools.lru_cache(maxsize=1024)
+def _paired(only_a: int, only_b: int, same_model: bool) -> Markup:
+    return _say("paired", only_a, only_b, mcnemar(only_a, only_b), same_model)
+
+
+@functools.lru_cache(maxsize=1024)
+def _price(hits_a: int, hits_b: int) -> Markup:
+    return _say("price", launches_to_tell(hits_a / BENCHMARK.count, hits_b / BENCHMARK.count))

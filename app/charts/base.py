@@ -1,0 +1,96 @@
+"""The look and the habits that every chart shares."""
+
+import itertools
+from collections.abc import Mapping
+from typing import Any
+
+from bokeh.models import ColumnDataSource, CustomJS, GlyphRenderer, HoverTool, Plot
+from bokeh.plotting import figure
+
+from app import palette
+
+MARKERS = {"a": "circle", "b": "square"}
+_table_order = itertools.count()
+TEXT_SIZE = "12px"
+TEXT: dict[str, Any] = {
+    "text_font": {"value": palette.FONT},
+    "text_font_size": TEXT_SIZE,
+    "text_color": palette.MUTED,
+}
+CENTRED: dict[str, Any] = TEXT | {"text_align": "center", "text_baseline": "middle"}
+
+
+def canvas(x_label: str | None = None, y_label: str | None = None, **options: Any) -> figure:
+    """An empty figure that fills its place on the page."""
+    plot = figure(tools="", x_axis_label=x_label, y_axis_label=y_label, **options)
+    return styled(plot)
+
+
+def styled(plot: Any) -> Any:
+    """Give a figure, which may have come from HoloViews, the product's look."""
+    plot.update(
+        sizing_mode="stretch_both",
+        toolbar_location=None,
+        context_menu=None,
+        background_fill_color=palette.CARD,
+        border_fill_color=palette.CARD,
+        outline_line_color=None,
+        min_border_right=14,
+    )
+    for axis in plot.axis:
+        axis.update(
+            axis_line_color=palette.NEUTRAL,
+            major_tick_line_color=palette.NEUTRAL,
+            major_tick_in=0,
+            major_tick_out=4,
+            minor_tick_line_color=None,
+            axis_label_text_font_style="normal",
+        )
+        for text in ("axis_label", "major_label"):
+            axis.update(
+                **{
+                    f"{text}_text_font": palette.FONT,
+                    f"{text}_text_font_size": TEXT_SIZE,
+                    f"{text}_text_color": palette.MUTED,
+                }
+            )
+    for grid in plot.grid:
+        grid.grid_line_color = palette.GRID
+    return plot
+
+
+def source(name: str, *columns: str) -> ColumnDataSource:
+    """An empty data source, for frames to fill under this name."""
+    return ColumnDataSource({column: [] for column in columns}, name=name)
+
+
+def tabulated(
+    data: ColumnDataSource, headings: Mapping[str, str], caption: str = ""
+) -> ColumnDataSource:
+    """Offer these columns as the chart's table and CSV. Sources that share a caption stand side
+    by side; give each heading its unit."""
+    data.tags = [
+        {"order": next(_table_order), "caption": caption, "columns": list(headings.items())}
+    ]
+    return data
+
+
+def draw_side(plot: figure, data: ColumnDataSource, side: str, x: str = "x", y: str = "y") -> None:
+    """Mark model A or B by colour, shape and letter."""
+    plot.scatter(x, y, source=data, marker=MARKERS[side], size=16, color=palette.SIDES[side])
+    style = CENTRED | {"text_color": palette.CARD, "text_font_style": "bold"}
+    plot.text(x, y, {"value": side.upper()}, source=data, y_offset=1, **style)
+
+
+def hover(plot: Plot, renderer: GlyphRenderer, *rows: tuple[str, str]) -> None:
+    """Show (label, "@column") rows. Bokeh escapes what the columns hold."""
+    plot.add_tools(HoverTool(renderers=[renderer], tooltips=list(rows)))
+
+
+def on_click(plot: Plot, data: ColumnDataSource, code: str, x: str = "x", y: str = "y") -> None:
+    """Run JavaScript with `row`, the point nearest to a click, if it is within a fingertip."""
+    callback = CustomJS(
+        args={"plot": plot, "data": data, "x": x, "y": y},
+        code=f"const row = courtyard.nearest(plot, data, x, y, cb_obj); if (row) {{ {code} }}",
+    )
+    plot.js_on_event("tap", callback)

@@ -1,0 +1,28 @@
+"""Labels for points that keep clear of each other at any size of chart."""
+
+from bokeh.models import ColumnDataSource, CustomJS
+from bokeh.plotting import figure
+
+from app import palette
+from app.charts.base import CENTRED
+from app.paths import ASSETS
+
+
+def label_points(plot: figure, points: ColumnDataSource) -> None:
+    """Write the column "label" beside each point ("x", "y") where it is not empty.
+
+    Both axes must be linear. Only the browser knows how wide text and chart are, so it places them.
+    """
+    placed = ColumnDataSource({column: [] for column in ("x", "y", "text", "x0", "y0", "x1", "y1")})
+    plot.segment("x0", "y0", "x1", "y1", source=placed, color=palette.NEUTRAL, level="underlay")
+    text = plot.text("x", "y", "text", source=placed, **CENTRED | {"text_color": palette.INK})
+    place = CustomJS(
+        args={"plot": plot, "points": points, "placed": placed, "glyph": text.glyph},
+        code=(ASSETS / "callbacks" / "place_labels.js").read_text("utf-8"),
+    )
+    points.js_on_change("data", place)
+    for size in ("inner_width", "inner_height"):
+        plot.js_on_change(size, place)
+    for span in (plot.x_range, plot.y_range):
+        span.js_on_change("start", place)
+        span.js_on_change("end", place)

@@ -1,0 +1,104 @@
+"""The yard, to scale, and one launch in it."""
+
+import numpy as np
+from bokeh.models import Range1d
+from bokeh.plotting import figure
+
+from app import palette
+from app.charts.base import CENTRED, MARKERS, canvas, draw_side, source, tabulated
+from app.frames import Frame, Update, data, drawn_once
+from courtyard import Goal
+from courtyard.arrays import Floats
+from courtyard.physics import COAST_STEPS, CURTAIN, FLIGHT_STEPS, HEIGHT, WIDTH, nudged, outline
+from courtyard.task import BENCHMARK, candidates
+from zoo.scorecard import Shot
+
+# The view, in metres. The style sheet gives `.yard` charts this shape, and so keeps the scale.
+X_VIEW, Y_VIEW = (-0.7, 8.3), (-0.5, 5.25)
+ARROW_METRES_PER_SPEED = 0.5
+
+
+def yard_canvas(curtain: tuple[float, float] | None = CURTAIN) -> figure:
+    """The floor, walls and curtain. Show it with chart(..., shape="yard")."""
+    plot = canvas(
+        x_range=Range1d(*X_VIEW), y_range=Range1d(*Y_VIEW), x_axis_type=None, y_axis_type=None
+    )
+    plot.update(min_border=0, min_border_right=0)
+    walls = {"left": 0, "right": WIDTH, "bottom": 0, "top": HEIGHT}
+    plot.quad(**walls, color=palette.FLOOR, level="image")
+    if curtain:
+        left, right = curtain
+        plot.quad(**walls | {"left": left, "right": right}, color=palette.CURTAIN, level="image")
+        plot.text([(left + right) / 2], [HEIGHT - 0.75], ["curtain"], angle=np.pi / 2, **CENTRED)
+    plot.quad(**walls, fill_color=None, line_color=palette.MUTED, line_width=2)
+    across, up = [0, 2, 4, 6, 7.85], [1, 3, 5]
+    plot.text(across, [-0.28] * 5, ["0", "2", "4", "6", "8 m"], **CENTRED)
+    plot.text([-0.38] * 3, up, ["1", "3", "5 m"], **CENTRED)
+    return plot
+
+
+def draw_goal(plot: figure, name: str) -> None:
+    """A goal for `goal_data` to place."""
+    disc = source(name, "x", "y", "radius")
+    plot.circle("x", "y", "radius", source=disc, color=palette.GOAL, fill_alpha=0.16, line_width=2)
+
+
+def goal_data(goal: Goal) -> Update:
+    return data(x=[goal.x], y=[goal.y], radius=[goal.radius])
+
+
+@drawn_once
+def launch_chart() -> figure:
+    plot = yard_canvas()
+    draw_goal(plot, "yard.goal")
+    coast = source("yard.coast", "t", "x", "y")
+    headings = {"t": "Time (s)", "x": "x (m)", "y": "y (m)"}
+    plot.line(
+        "x", "y", source=tabulated(coast, headings, "The coast"), color=palette.INK, line_width=2
+    )
+    for side, colour in palette.SIDES.items():
+        letter = side.upper()
+        path = tabulated(source(f"yard.{side}.path", *headings), headings, f"{letter}'s real path")
+        plot.line("x", "y", source=path, color=colour, line_width=1.5, alpha=0.75)
+        pick = {
+            "nudge_x": "Nudge x (m/s)",
+            "nudge_y": "Nudge y (m/s)",
+            "imagined_x": "Imagined x (m)",
+            "imagined_y": "Imagined y (m)",
+        }
+        shot = source(f"yard.{side}.shot", "x", "y", "tip_x", "tip_y", "angle", *pick)
+        tabulated(shot, pick, f"{letter}'s pick")
+        plot.segment("x", "y", "tip_x", "tip_y", source=shot, color=colour, line_width=3.5)
+        plot.scatter(
+            "tip_x", "tip_y", source=shot, marker="triangle", angle="angle", size=12, color=colour
+        )
+        ring = {"marker": MARKERS[side], "fill_color": None, "line_color": colour, "line_width": 2}
+        plot.scatter("imagined_x", "imagined_y", source=shot, size=13, **ring)
+    for side in palette.SIDES:
+        draw_side(plot, source(f"yard.{side}.ball", "x", "y"), side)
+    return plot
+
+
+def coast_data(launch: int) -> Update:
+    return _path_data(outline(BENCHMARK.starts()[launch], COAST_STEPS))
+
+
+def shot_frame(side: str, shot: Shot) -> Frame:
+    """One model's pick: the arrow, the ending that it imagines, and the real path and ending."""
+    state, nudge = BENCHMARK.states()[shot.launch], candidates()[shot.candidate]
+    path = outline(nudged(state, nudge), FLIGHT_STEPS)
+    tip = state[:2] + ARROW_METRES_PER_SPEED * nudge
+    marks = {"angle": np.arctan2(nudge[1], nudge[0]) - np.pi / 2}
+    points = {"": state[:2], "tip_": tip, "nudge_": nudge, "imagined_": shot.imagined_ending}
+    for prefix, (x, y) in points.items():
+        marks |= {f"{prefix}x": x, f"{prefix}y": y}
+    return {
+        f"yard.{side}.path": _path_data(path),
+        f"yard.{side}.ball": data(x=path[-1:, 1].round(2), y=path[-1:, 2].round(2)),
+        f"yard.{side}.shot": data(**{column: [round(value, 2)] for column, value in marks.items()}),
+    }
+
+
+def _path_data(path: Floats) -> Update:
+    t, x, y = path.round(2).T
+    return data(t=t, x=x, y=y)

@@ -1,0 +1,143 @@
+"""A page: fields that hold its state, and parts that turn the state into what is shown."""
+
+import functools
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, Generic, TypeVar
+
+import param
+from markupsafe import Markup
+
+from app import text
+from app.fields import Field
+from app.frames import Download, Frame
+from courtyard import Goal
+from zoo import Zoo
+
+_Value = TypeVar("_Value")
+_Action = TypeVar("_Action", bound=Callable[..., Download | None])
+
+
+@dataclass(frozen=True, eq=False)
+class Upload:
+    """A visitor's file. It lives in their visit's memory and nowhere else."""
+
+    name: str
+    content: bytes
+
+
+class derived(Generic[_Value]):
+    """A property that is worked out again only when a field that it read has changed."""
+
+    def __init__(self, compute: Callable[[Any], _Value]) -> None:
+        self._compute = compute
+
+    def __get__(self, page: Any, owner: type) -> _Value:
+        if page is None:
+            return self  # type: ignore[return-value]
+        outer, page._reads = page._reads, {}
+        try:
+            reads, value = page._memos.get(self, (None, None))
+            if reads is None or any(getattr(page, name) != old for name, old in reads.items()):
+                page._reads = reads = {}
+                value = self._compute(page)
+                page._memos[self] = reads, value
+        finally:
+            outer.update(page._reads)
+            page._reads = outer
+        return value
+
+
+class part(derived[Frame]):
+    """A derived frame. The browser is sent whatever in it has changed."""
+
+
+def action(method: _Action) -> _Action:
+    """Let the browser call this method, with a string or an Upload. It may return a Download."""
+    method.is_action = True  # type: ignore[attr-defined]
+    return method
+
+
+class Page(param.Parameterized):
+    """Each subclass in `app.pages` that has a `key` is a page, with its text in lesson/<key>.md."""
+
+    key: ClassVar[str]
+    title: ClassVar[str]
+    order: ClassVar[int]  # its place in the menu
+    section: ClassVar[str] = "Lesson"
+    needs_server: ClassVar[bool] = False
+    # Setting a field to one of these values also sets the fields listed under it.
+    presets: ClassVar[Mapping[str, Mapping[str, Mapping[str, str]]]] = {}
+
+    def __init__(self, given: Zoo | None = None) -> None:
+        self._reads: dict[str, Any] = {}
+        self._memos: dict[derived[Any], tuple[dict[str, Any], Any]] = {}
+        super().__init__()
+        self.given = given  # the zoo that a script opened the dashboard on
+
+    @classmethod
+    @functools.cache
+    def fields(cls) -> dict[str, Field]:
+        return cls._members(Field)
+
+    @classmethod
+    @functools.cache
+    def parts(cls) -> list[str]:
+        return list(cls._members(part))
+
+    def state(self) -> dict[str, str]:
+        return {name: field.spell(getattr(self, name)) for name, field in self.fields().items()}
+
+    def reset(self) -> None:
+        self.param.update({name: field.default for name, field in self.fields().items()})
+
+    def read(self, changes: Mapping[str, str]) -> list[str]:
+        """Change fields from their text, each on its own merits. Returns a note per refusal."""
+        notes = []
+        for name, field in self.fields().items():
+            value = field.settled(getattr(self, name), self)
+            if name in changes:
+                try:
+                    value = field.parse(str(changes[name]), self)
+                except ValueError as problem:
+                    notes.append(f"{problem}. Using {field.spell(value)[:40] or 'none'} instead")
+            setattr(self, name, value)
+        return notes
+
+    def act(self, name: str, argument: str | Upload) -> Download | None:
+        if not hasattr(getattr(type(self), name, None), "is_action"):
+            raise ValueError("this page cannot do that")
+        result = getattr(self, name)(argument)
+        self.read({})  # the action may have changed what a choice can be
+        return result
+
+    def fields_read_by(self, name: str) -> tuple[Any, list[str]]:
+        """A part's frame, and the fields that it depends on in the present state."""
+        self._reads = {}
+        return getattr(self, name), list(self._reads)
+
+    def offline(self, goals: Sequence[Goal]) -> Mapping[str, Sequence[Any]]:
+        """The values that fields can take in an exported file. Others keep their defaults."""
+        return {}
+
+    def facts(self) -> Mapping[str, Any]:
+        """The computed values that the page's fixed text quotes."""
+        return {}
+
+    def body(self) -> Markup:
+        return text.render(self.key, page=self, **self.facts())
+
+    def say(self, macro: str, *arguments: Any, **named: Any) -> Markup:
+        """A passage of the page's text that changes with the state."""
+        return text.macro(self.key, macro)(*arguments, **named)
+
+    def control(self, name: str) -> Markup:
+        return text.control(self, name, self.fields()[name])
+
+    @classmethod
+    def _members(cls, kind: type) -> dict[str, Any]:
+        """In the order of declaration, base classes first."""
+        members: dict[str, Any] = {}
+        for owner in reversed(cls.__mro__):
+            members |= vars(owner)
+        return {name: member for name, member in members.items() if isinstance(member, kind)}

@@ -1,0 +1,81 @@
+"""The opening page: the board, and a six-step tour of it."""
+
+import functools
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar
+
+from markupsafe import Markup
+
+import zoo
+from app import text
+from app.board import Board
+from app.fields import Whole
+from app.frames import Frame
+from app.page import derived, part
+from courtyard import Goal
+from courtyard.task import BENCHMARK, FRESH, LESSON_K
+from zoo import Zoo
+from zoo.stats.price import launches_to_tell
+
+_OPENING = {
+    "zoo": "2",
+    "exam": "held_out",
+    "goal": "series",
+    "k": "64",
+    "a": "narrow",
+    "b": "big",
+    "launch": "40",
+}
+TOUR = {
+    "1": _OPENING,
+    "2": _OPENING | {"exam": "imagined"},
+    "3": _OPENING | {"goal": "moved"},
+    "4": _OPENING | {"exam": "imagined", "k": "128"},
+    "5": _OPENING,
+    "6": _OPENING | {"a": "twin", "b": "mid"},
+}
+
+
+class OpeningPage(Board):
+    key, title, order = "zoo", "The zoo", 10
+    presets: ClassVar = {"step": TOUR}
+
+    step = Whole(1, "Step", (1, len(TOUR)))
+
+    @derived
+    def models(self) -> Zoo:
+        return self.given or zoo.train(self.zoo)
+
+    @part
+    def tour(self) -> Frame:
+        return {} if self.given else {"tour": _narration(str(self.step))}
+
+    def offline(self, goals: Sequence[Goal]) -> Mapping[str, Sequence[Any]]:
+        return {  # slowest to change first
+            "goal": goals,
+            "k": range(1, LESSON_K + 1),
+            "exam": list(self.models.exams),
+            "a": list(self.models.entrants),
+            "b": list(self.models.entrants),
+            "launch": range(BENCHMARK.count),
+            "step": range(1, len(TOUR) + 1),
+        }
+
+
+@functools.cache
+def _narration(step: str) -> Markup:
+    """What to notice, with the numbers of the step's own view and of the opening view."""
+    view, opening = OpeningPage(), OpeningPage()
+    view.read(TOUR[step])
+    card, sides = view.card, (view.a, view.b)
+    return text.macro("tour", f"step{step}")(
+        {
+            "card": card,
+            "a": card[view.a],
+            "b": card[view.b],
+            "opening": opening.card,
+            "shots": [card.shot(name, view.launch) for name in sides],
+            "to_tell": launches_to_tell(*(card[name]["real"] for name in sides)),
+            "fresh": [view.models[name].plan(view.goal, view.k, FRESH).real[-1] for name in sides],
+        }
+    )

@@ -1,0 +1,117 @@
+"""Starting Panel's server."""
+
+import asyncio
+import errno
+import functools
+import gc
+import threading
+import webbrowser
+from collections.abc import Sequence
+from concurrent.futures import Future
+
+import threadpoolctl
+from panel.io.server import Server, get_server
+from tornado.ioloop import IOLoop
+from tornado.web import RequestHandler
+
+from app.line import connect
+from app.pages import PAGES
+from app.visit import Visit
+from courtyard.kernels import compile_kernels
+from zoo import Zoo
+
+LOOPBACK = "127.0.0.1"
+
+
+@functools.cache
+def warm_up() -> None:
+    """Do, before anyone waits on it, the work that every visit needs."""
+    print("Compiling the kernels (slow only the first time) ...", flush=True)
+    compile_kernels()
+    threadpoolctl.threadpool_limits(1)  # at these sizes, more BLAS threads only cost time
+    Visit().answer({"page": next(iter(PAGES)), "open": True})
+    gc.freeze()  # Panel collects garbage after each visit; spare it all that is loaded by now
+    print("Kernels ready.", flush=True)
+
+
+class _Health(RequestHandler):
+    def get(self) -> None:
+        self.write("ok\n")
+
+
+def start(
+    port: int,
+    address: str = LOOPBACK,
+    hosts: Sequence[str] = (),
+    origins: Sequence[str] = (),
+    prefix: str = "",
+    given: Zoo | None = None,
+) -> Server:
+    """Bind a server, ready to run on this thread's event loop.
+
+    The page may be opened as localhost or one of `hosts`, on this port, and under any of `origins`.
+    """
+    warm_up()
+    try:
+        server = get_server(
+            lambda: connect(given),  # type: ignore[arg-type]  # it fills the document itself
+            port=port,
+            address=address,
+            prefix=prefix,
+            location=False,
+            extra_patterns=[("/health", _Health)],
+            compress_response=True,
+            include_headers=[],  # these would be copied into the page's session token
+            include_cookies=[],
+        )
+    except OSError as problem:
+        if problem.errno == errno.EADDRINUSE:
+            raise ValueError(f"port {port} is in use: choose another with --port") from None
+        raise
+    # Only now is the port known, if the system chose it.
+    direct = [f"{host}:{server.port}" for host in ("localhost", LOOPBACK, *hosts)]
+    server._tornado.websocket_origins.update(origin.lower() for origin in (*direct, *origins))
+    return server
+
+
+class Dashboard:
+    """A server in a background thread. A notebook shows it in a frame."""
+
+    def __init__(self, zoo: Zoo, port: int, browser: bool) -> None:
+        started: Future[Server] = Future()
+        self._thread = threading.Thread(target=self._run, args=(zoo, port, started), daemon=True)
+        self._thread.start()
+        self._server = started.result()
+        self.url = f"http://localhost:{self._server.port}/"
+        print(f"Courtyard is at {self.url}", flush=True)
+        if browser:
+            webbrowser.open(self.url)
+
+    def wait(self) -> None:
+        """Block until Ctrl+C or `stop()`."""
+        try:
+            while self._thread.is_alive():
+                self._thread.join(0.5)  # an endless join ignores Ctrl+C on Windows
+        except KeyboardInterrupt:
+            self.stop()
+
+    def stop(self) -> None:
+        if self._thread.is_alive():
+            self._server.io_loop.add_callback(self._server.io_loop.stop)
+            self._thread.join()
+
+    def _repr_html_(self) -> str:
+        return f'<iframe src="{self.url}" title="Courtyard" width="100%" height="800"></iframe>'
+
+    @staticmethod
+    def _run(zoo: Zoo, port: int, started: Future[Server]) -> None:
+        asyncio.set_event_loop(asyncio.new_event_loop())
+        try:
+            server = start(port, given=zoo)
+        except Exception as problem:
+            started.set_exception(problem)
+            return
+        server.start()
+        started.set_result(server)
+        IOLoop.current().start()
+        server.stop()

@@ -1,0 +1,38 @@
+"""The state that pages about one zoo share: which zoo, goal and budget."""
+
+import zoo as core
+from app.fields import Choice, GoalField, Seed, Whole, doubling
+from app.page import Page, derived
+from courtyard.task import MAX_K
+from zoo import Scorecard, Zoo
+
+
+def budget_field(largest: int = MAX_K, default: int = 64) -> Whole:
+    return Whole(default, "K", (1, largest), doubling(1, largest), doc="nudges tried per launch")
+
+
+def exam_field(default: str = "held_out") -> Choice:
+    return Choice(
+        default,
+        "Exam",
+        lambda page: {key: exam.name for key, exam in page.models.exams.items()},
+        doc="the cheap test",
+    )
+
+
+def model_field(default: str, label: str = "Model") -> Choice:
+    return Choice(default, label, lambda page: {name: name for name in page.models.entrants})
+
+
+class ZooState(Page):
+    zoo = Seed(2, "Zoo", "seed")
+    goal = GoalField()
+    k = budget_field()
+
+    @derived
+    def models(self) -> Zoo:
+        return core.train(self.zoo)
+
+    @derived
+    def card(self) -> Scorecard:
+        return self.models.grade(self.k, self.goal)

@@ -1,0 +1,73 @@
+// Draws Bokeh figures into their places, and feeds their named models.
+import { all, config } from "dom"
+import { isDark, textScale } from "look"
+
+const drawn = new Map() // element -> { doc, view, named }
+
+export const chartIn = (element) => drawn.get(element)
+export const model = (name) => [...drawn.values()].find(({ named }) => named.has(name))?.named.get(name)
+
+export function forget(within) {
+  for (const [element, { doc, view }] of drawn) {
+    if (!within.contains(element)) continue
+    drawn.delete(element)
+    view?.remove()
+    Bokeh.documents.splice(Bokeh.documents.indexOf(doc), 1)
+  }
+}
+
+// Apply what has `changed`. A chart that is drawn anew takes all that is `shown`.
+export async function update(changed, shown) {
+  for (const element of all("[data-chart]")) {
+    const name = element.dataset.chart
+    if (shown[name]?.draw && (name in changed || !drawn.has(element))) await draw(element, shown[name].draw, shown)
+    else if (drawn.has(element)) feed(drawn.get(element).named, changed)
+  }
+}
+
+// The row of `source` that lies nearest to a click, if it is within a fingertip.
+export function nearest(plot, source, x, y, click) {
+  const { frame } = [...drawn.values()].find(({ view }) => view.model === plot).view
+  const distances = Array.from(source.data[x], (across, row) =>
+    Math.hypot(frame.x_scale.compute(across) - click.sx, frame.y_scale.compute(source.data[y][row]) - click.sy),
+  )
+  const row = distances.reduce((best, distance, next) => (distance < (distances[best] ?? 22) ? next : best), -1)
+  return row < 0 ? null : source.get_row(row)
+}
+
+async function draw(element, figure, shown) {
+  forget(element)
+  const doc = Bokeh.require("document").Document.from_json(inLook(figure))
+  const named = new Map([...doc.all_models].filter(({ name }) => name).map((model) => [model.name, model]))
+  const chart = { doc, named }
+  drawn.set(element, chart)
+  feed(named, shown)
+  const views = await Bokeh.embed.add_document_standalone(doc, element)
+  chart.view = views.get(doc.roots()[0])
+}
+
+function feed(named, frame) {
+  for (const [name, content] of Object.entries(frame)) {
+    if (!content.set || !named.has(name)) continue
+    const values = inLook(content.set)
+    for (const [column, cells] of Object.entries(values.data ?? {})) values.data[column] = withGaps(cells)
+    named.get(name).setv(values)
+  }
+}
+
+const withGaps = (cells) => cells.map((cell) => (Array.isArray(cell) ? withGaps(cell) : (cell ?? NaN)))
+
+// A copy in the present theme's colours and type size. `key` is the property that holds `value`.
+function inLook(value, key = "") {
+  if (typeof value === "string") {
+    if (/font_size/.test(key)) return `${parseFloat(value) * textScale()}px`
+    return (isDark() && /colou?r|palette/.test(key) && config.dark[value]) || value
+  }
+  if (value === null || typeof value !== "object") return value
+  if (!Array.isArray(value)) {
+    const inner = (name) => (name === "value" ? key : name)
+    return Object.fromEntries(Object.entries(value).map(([name, part]) => [name, inLook(part, inner(name))]))
+  }
+  if (key === "entries") return value.map(([name, part]) => [name, inLook(part, name)])
+  return value.map((part) => inLook(part, key))
+}

@@ -1,0 +1,33 @@
+// Small helpers for the document.
+export const one = (selector, within = document) => within.querySelector(selector)
+export const all = (selector, within = document) => [...within.querySelectorAll(selector)]
+export const config = JSON.parse(one("#config").textContent)
+
+// Listen on behalf of every element that matches, now or later.
+export function on(type, selector, handle) {
+  document.addEventListener(type, (event) => {
+    const element = event.target.closest?.(selector)
+    if (element) handle(element, event)
+  })
+}
+
+export function element(tag, properties = {}, ...children) {
+  const made = Object.assign(document.createElement(tag), properties)
+  made.append(...children)
+  return made
+}
+
+export function save(name, blob) {
+  const href = URL.createObjectURL(blob)
+  element("a", { href, download: name }).click()
+  setTimeout(() => URL.revokeObjectURL(href), 60_000)
+}
+
+export const bytesOf = (base64) => Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0))
+export const fieldsOf = (query) => Object.fromEntries(new URLSearchParams(query))
+
+export function note(...texts) {
+  const dismiss = element("button", { onclick: () => note() }, "Dismiss")
+  const lines = element("div", {}, ...texts.map((text) => element("p", {}, text)))
+  one("#notes").replaceChildren(...(texts.length ? [lines, dismiss] : []))
+}

@@ -1,0 +1,56 @@
+// The fields of a link that belong to no page: theme, type size, guessing and embedding.
+import { all, one } from "dom"
+
+const SWITCH = [/^[01]$/, "0 or 1"]
+const NAMES = [/^[\w.-]+(,[\w.-]+)*$/, "names with commas between them"]
+const RULES = { theme: [/^(light|dark)$/, "light or dark"], projector: SWITCH, guess: SWITCH, frame: SWITCH, hide: NAMES, only: NAMES }
+const DEFAULTS = { projector: "0", guess: "0", frame: "1" }
+const root = document.documentElement
+
+export const chosen = {}
+export const isDark = () => root.dataset.theme === "dark"
+export const textScale = () => (chosen.projector === "1" ? 1.4 : 1)
+
+// Take these fields out of a link's. Returns a note for each that is not valid.
+export function read(fields) {
+  const notes = []
+  const changes = {}
+  for (const [name, [pattern, allowed]] of Object.entries(RULES)) {
+    const valid = name in fields && pattern.test(fields[name])
+    if (name in fields && !valid) notes.push(`“${name}” must be ${allowed}, so it was left out.`)
+    changes[name] = valid ? fields[name] : undefined
+    delete fields[name]
+  }
+  update(changes)
+  return notes
+}
+
+// Returns whether the charts need drawing again.
+export function update(changes) {
+  const before = `${isDark()} ${textScale()}`
+  for (const [name, text] of Object.entries(changes)) {
+    if (text === undefined || text === DEFAULTS[name]) delete chosen[name]
+    else chosen[name] = text
+  }
+  const system = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light"
+  root.dataset.theme = chosen.theme ?? system
+  root.classList.toggle("projector", chosen.projector === "1")
+  root.classList.toggle("frameless", chosen.frame === "0")
+  root.classList.toggle("excerpt", "only" in chosen)
+  for (const button of all("[data-toggle]")) {
+    button.ariaPressed = button.dataset.toggle === "theme" ? isDark() : chosen.projector === "1"
+  }
+  one("#embedding").textContent = embeddingStyles()
+  return before !== `${isDark()} ${textScale()}`
+}
+
+function embeddingStyles() {
+  const parts = (names) => `:is(${names.split(",").map((name) => `[data-part="${name}"]`)})`
+  const rules = []
+  if (chosen.hide) rules.push(`main ${parts(chosen.hide)} { display: none !important }`)
+  if (chosen.only) {
+    const kept = parts(chosen.only)
+    rules.push(`main:has(${kept}) :not(${kept}, ${kept} *, :has(${kept})) { display: none !important }`)
+  }
+  return rules.join("\n")
+}

@@ -1,0 +1,53 @@
+// The line to a server: requests and answers pass through two properties of one Bokeh model.
+import { one } from "dom"
+
+const tokenIn = (page) => one("meta[name=session]", page).content
+const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds))
+
+export class Line {
+  onLost = () => {}
+  #ready = this.#connect(tokenIn(document))
+  #waiting = null
+  #requests = 0
+
+  offers() {
+    return true
+  }
+
+  async ask(request) {
+    const line = await this.#ready
+    if (!line) throw new Error("The connection is lost")
+    return new Promise((resolve, reject) => {
+      this.#waiting = { resolve, reject }
+      line.request = JSON.stringify({ ...request, id: ++this.#requests })
+    })
+  }
+
+  // The page's own address gives a new token, whichever replica answers now.
+  async reconnect() {
+    for (let wait = 300; ; wait = Math.min(1.5 * wait, 4000)) {
+      await pause(wait * (0.5 + Math.random())) // so that a class does not come back all at once
+      try {
+        const response = await fetch(location.pathname, { cache: "no-store", signal: AbortSignal.timeout(8000) })
+        const token = tokenIn(new DOMParser().parseFromString(await response.text(), "text/html"))
+        if (await (this.#ready = this.#connect(token))) return
+      } catch {
+        // The server is not back yet.
+      }
+    }
+  }
+
+  async #connect(token) {
+    const url = `${location.origin.replace(/^http/, "ws")}${location.pathname.replace(/\/$/, "")}/ws`
+    const session = await Bokeh.require("client/connection").pull_session(url, token).catch(() => null)
+    if (!session) return null
+    const [line] = session.document.roots()
+    line.properties.answer.change.connect(() => this.#waiting.resolve(JSON.parse(line.answer)))
+    session.document.on_event("connection_lost", () => {
+      this.#ready = null
+      this.#waiting?.reject(new Error("The connection is lost"))
+      this.onLost()
+    })
+    return line
+  }
+}
