@@ -7,8 +7,9 @@ import numpy as np
 from markupsafe import Markup
 
 from app import formats, text
+from app.charts.axes import Axis
 from app.charts.budget import budget_chart
-from app.charts.ranking import Axis, ranking_chart, ranking_frame
+from app.charts.ranking import ranking_chart, ranking_frame
 from app.charts.yard import coast_data, goal_data, launch_chart, shot_frame
 from app.fields import Whole
 from app.frames import Frame, data, properties
@@ -59,7 +60,7 @@ class Board(ZooState):
         details = [names, recipes]
         details += [[exam.show(value) for value in card.values[exam.key]] for exam in self._exams]
         details.append([formats.percent(real) for real in card.real])
-        up = Axis("real success (%)", 0, 100 * max(card.reach, card.real.max(), 0.05))
+        up = Axis("real success (%)", 0, 100 * max(card.reach, card.real.max(), 0.05), margin=0.08)
         starred = [names.index(winner)] if winner else []
         frame = ranking_frame(
             "ranking", across, up, scores, 100 * card.real, names, details, starred
@@ -116,7 +117,7 @@ class Board(ZooState):
         }
 
     def _marks(self, side: str) -> Frame:
-        name, exam = getattr(self, side), self.card.exams[self.exam]
+        exam, name = self.card.exams[self.exam], getattr(self, side)
         row, (across, scores) = self.card[name], self._scores
         score, real = across.place(scores)[self.card.names.index(name)], 100 * row["real"]
         return {
@@ -166,7 +167,7 @@ def _share(value: float | None) -> str:
     return "no log" if value is None else formats.percent(value)
 
 
-@functools.lru_cache(maxsize=1024)
+@functools.lru_cache(maxsize=2048)
 def _shot(side: str, shot: Shot, radius: float) -> Frame:
     return {
         **shot_frame(side, shot),

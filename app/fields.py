@@ -51,18 +51,9 @@ class Field(Held):
         """`value`, or what replaces it now that the fields before this one have changed."""
         return value
 
-
-class Text(Field):
-    __slots__ = ("longest",)
-
-    def __init__(self, default: str, label: str, longest: int = 200, **options: Any) -> None:
-        super().__init__(default, label, **options)
-        self.longest = longest
-
-    def parse(self, text: str, page: "Page") -> str:
-        if len(text) > self.longest:
-            raise ValueError(f"{self.label} may hold {self.longest:,} characters at most")
-        return text
+    def offered(self, page: "Page") -> list[Any]:
+        """The values that its control offers without typing."""
+        return [self.default]
 
 
 class Switch(Field):
@@ -100,6 +91,9 @@ class Amount(Field):
 
     def spell(self, value: float) -> str:
         return repr(float(value)).removesuffix(".0")
+
+    def offered(self, page: "Page") -> list[Any]:
+        return sorted({self.default, *(self.parse(stop, page) for stop in self.stops)})
 
 
 class Whole(Amount):
@@ -143,6 +137,9 @@ class Choice(Field):
         options = self.options(page)
         return next((fit for fit in (value, self.default, *options) if fit in options), "")
 
+    def offered(self, page: "Page") -> list[Any]:
+        return list(dict.fromkeys([self.default, *self.options(page)]))
+
 
 class Tabs(Choice):
     """A choice among a few options that are all in view."""
@@ -158,6 +155,9 @@ class GoalField(Field):
 
     def parse(self, text: str, page: "Page") -> Goal:
         return Goal.parse(text)
+
+    def offered(self, page: "Page") -> list[Any]:
+        return list(page.goals.values())
 
 
 def doubling(low: float, high: float, per_doubling: int = 4) -> list[float]:

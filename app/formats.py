@@ -3,7 +3,10 @@
 import math
 from collections.abc import Callable
 
+from zoo.audit.prose import amount, p_number, rounded
+
 _SPACE = "\N{NO-BREAK SPACE}"
+_TIME_UNITS = ((3600, "h"), (60, "min"), (1, "s"))
 
 
 def number(value: float, digits: int = 0) -> str:
@@ -30,10 +33,31 @@ def tau(value: float | None) -> str:
     return f"{value:+z.2f}".replace("-", "−").replace("+0.00", "0.00")
 
 
+def significant(value: float) -> str:
+    return rounded(value).replace("-", "−")
+
+
+def duration(seconds: float) -> str:
+    size, unit = next(pair for pair in _TIME_UNITS if seconds >= 2 * pair[0] or pair[0] == 1)
+    return f"{number(seconds / size, int(unit == 'h'))}{_SPACE}{unit}"
+
+
 def p_value(p: float) -> str:
     return f"p{_SPACE}<{_SPACE}0.001" if p < 0.001 else f"p{_SPACE}={_SPACE}{p:.2g}"
 
 
 FILTERS: dict[str, Callable[..., str]] = {
-    write.__name__: write for write in (number, percent, points, metres, tau, p_value)
+    write.__name__: write
+    for write in (
+        number,
+        percent,
+        points,
+        metres,
+        tau,
+        significant,
+        duration,
+        p_value,
+        p_number,
+        amount,
+    )
 }

@@ -12,6 +12,7 @@ from app import text
 from app.fields import Field
 from app.frames import Download, Frame
 from courtyard import Goal
+from courtyard.goals import PRESETS
 from zoo import Zoo
 
 _Value = TypeVar("_Value")
@@ -74,6 +75,7 @@ class Page(param.Parameterized):
         self._memos: dict[derived[Any], tuple[dict[str, Any], Any]] = {}
         super().__init__()
         self.given = given  # the zoo that a script opened the dashboard on
+        self.goals: Mapping[str, Goal] = PRESETS  # those that have a button
 
     @classmethod
     @functools.cache
@@ -116,9 +118,18 @@ class Page(param.Parameterized):
         self._reads = {}
         return getattr(self, name), list(self._reads)
 
-    def offline(self, goals: Sequence[Goal]) -> Mapping[str, Sequence[Any]]:
-        """The values that fields can take in an exported file. Others keep their defaults."""
-        return {}
+    def offline(self) -> dict[str, Sequence[Any]]:
+        """The values that each field can take in an exported file."""
+        return {name: field.offered(self) for name, field in self.fields().items()}
+
+    @classmethod
+    def prepare(cls) -> None:
+        """Do the slow work that all visitors share, ahead of the first."""
+        page = cls()
+        page.read({})
+        page.body()
+        for name in cls.parts():
+            getattr(page, name)
 
     def facts(self) -> Mapping[str, Any]:
         """The computed values that the page's fixed text quotes."""

@@ -27,4 +27,19 @@ GOAL, STAR, ACCENT, BAD = _LIGHT["goal"], _LIGHT["star"], _LIGHT["accent"], _LIG
 A, B = _LIGHT["a"], _LIGHT["b"]  # for models A and B, and for nothing else
 SIDES = {"a": A, "b": B}
 
+# Areas are see-through, so that one list serves both themes and ink stays legible on all of them.
+CATEGORIES = [
+    f"{colour}99"
+    for colour in (
+        *("#ee8866", "#bbcc33", "#7f6fd8", "#eedd55", "#44bb99", "#cc6699"),
+        *("#99ddff", "#a0785a", "#999999", "#ffaabb", "#4d9a4d", "#5588cc"),
+    )
+]
+
+
+def tints(colour: str) -> list[str]:
+    """From nearly clear to a little over half strength."""
+    return [f"{colour}{opacity:02x}" for opacity in range(8, 160, 15)]
+
+
 FONT = '-apple-system, "Segoe UI", Roboto, "Helvetica Neue", Arial, sans-serif'

@@ -4,20 +4,21 @@ import asyncio
 import errno
 import functools
 import gc
+import sys
 import threading
 import webbrowser
 from collections.abc import Sequence
 from concurrent.futures import Future
 
-import threadpoolctl
 from panel.io.server import Server, get_server
 from tornado.ioloop import IOLoop
 from tornado.web import RequestHandler
 
+from app import shell
 from app.line import connect
+from app.page import Page
 from app.pages import PAGES
-from app.visit import Visit
-from courtyard.kernels import compile_kernels
+from courtyard.kernels import compile_kernels, limit_threads
 from zoo import Zoo
 
 LOOPBACK = "127.0.0.1"
@@ -28,10 +29,21 @@ def warm_up() -> None:
     """Do, before anyone waits on it, the work that every visit needs."""
     print("Compiling the kernels (slow only the first time) ...", flush=True)
     compile_kernels()
-    threadpoolctl.threadpool_limits(1)  # at these sizes, more BLAS threads only cost time
-    Visit().answer({"page": next(iter(PAGES)), "open": True})
+    limit_threads()
+    sys.setswitchinterval(0.0005)  # or each kernel call waits 5 ms behind any long Python job
+    opening, *chapters = PAGES.values()
+    opening.prepare()
+    shell.served()
     gc.freeze()  # Panel collects garbage after each visit; spare it all that is loaded by now
     print("Kernels ready.", flush=True)
+    threading.Thread(target=_prepare, args=(chapters,), daemon=True).start()
+
+
+def _prepare(chapters: Sequence[type[Page]]) -> None:
+    """Run the studies in the background. A visitor who gets to one first shares the same run."""
+    for chapter in chapters:
+        chapter.prepare()
+    print("Chapters ready.", flush=True)
 
 
 class _Health(RequestHandler):

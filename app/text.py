@@ -18,7 +18,6 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 from app import formats
 from app.fields import Field
 from app.paths import ASSETS
-from courtyard.goals import PRESETS
 
 if TYPE_CHECKING:
     from app.page import Page
@@ -63,16 +62,13 @@ templates = jinja2.Environment(
     lstrip_blocks=True,
 )
 templates.filters |= formats.FILTERS
-templates.globals["goal_presets"] = PRESETS
-_widgets: Any = templates.get_template("templates/widgets.html").module
-templates.globals |= {
-    name: getattr(_widgets, name) for name in ("block", "chart", "slot", "upload")
-}
+widgets: Any = templates.get_template("templates/widgets.html").module
+templates.globals |= {name: getattr(widgets, name) for name in ("block", "chart", "slot", "upload")}
 
 
 @jinja2.pass_context
 def _controls(context: jinja2.runtime.Context, *names: str) -> Markup:
-    return _widgets.row(context["page"].control(name) for name in names)
+    return widgets.row(context["page"].control(name) for name in names)
 
 
 @jinja2.pass_context
@@ -84,7 +80,7 @@ templates.globals |= {"control": _control, "controls": _controls}
 
 
 def control(page: "Page", name: str, field: Field) -> Markup:
-    return getattr(_widgets, field.control)(page, name, field)
+    return getattr(widgets, field.control)(page, name, field)
 
 
 def render(key: str, **values: Any) -> Markup:
@@ -95,6 +91,10 @@ def render(key: str, **values: Any) -> Markup:
 def macro(key: str, name: str) -> Callable[..., Markup]:
     """A macro of lesson/<key>.md. It sees its arguments and the other macros, nothing else."""
     return getattr(_macros(key), name)
+
+
+def has_macro(key: str, name: str) -> bool:
+    return hasattr(_macros(key), name)
 
 
 @functools.cache

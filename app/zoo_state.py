@@ -1,8 +1,9 @@
 """The state that pages about one zoo share: which zoo, goal and budget."""
 
 import zoo as core
-from app.fields import Choice, GoalField, Seed, Whole, doubling
+from app.fields import Choice, GoalField, Seed, Tabs, Whole, doubling
 from app.page import Page, derived
+from courtyard.goals import PRESETS
 from courtyard.task import MAX_K
 from zoo import Scorecard, Zoo
 
@@ -24,6 +25,10 @@ def model_field(default: str, label: str = "Model") -> Choice:
     return Choice(default, label, lambda page: {name: name for name in page.models.entrants})
 
 
+def preset_field() -> Tabs:
+    return Tabs("series", "Goal", {name: name for name in PRESETS})
+
+
 class ZooState(Page):
     zoo = Seed(2, "Zoo", "seed")
     goal = GoalField()
@@ -35,4 +40,4 @@ class ZooState(Page):
 
     @derived
     def card(self) -> Scorecard:
-        return self.models.grade(self.k, self.goal)
+        return self.models.grade(goal=self.goal, k=self.k)

@@ -4,12 +4,11 @@ import os
 import statistics
 import time
 
-import scipy.linalg  # noqa: F401  (loads its own BLAS, so that the limit reaches it)
-import threadpoolctl
+from courtyard.kernels import limit_threads
 
 
 def one_core():
-    threadpoolctl.threadpool_limits(1)
+    limit_threads()
     if hasattr(os, "sched_setaffinity"):
         os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
 

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from typing import Any, ParamSpec, TypeVar
 
 import numba
+import threadpoolctl
 
 _Arguments = ParamSpec("_Arguments")
 _Result = TypeVar("_Result")
@@ -43,6 +44,13 @@ def kernel(
         return call
 
     return decorate
+
+
+def limit_threads() -> None:
+    """Keep BLAS to one thread in this process: at these sizes, more only cost time."""
+    import scipy.linalg  # noqa: F401  (it brings a BLAS of its own, which the limit must reach)
+
+    threadpoolctl.threadpool_limits(1)
 
 
 def compile_kernels() -> None:

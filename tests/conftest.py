@@ -1,4 +1,3 @@
-import scipy.linalg  # noqa: F401  (loads its own BLAS, so that the limit reaches it)
-import threadpoolctl
+from courtyard.kernels import limit_threads
 
-threadpoolctl.threadpool_limits(1)
+limit_threads()

@@ -4,7 +4,7 @@ import functools
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -15,6 +15,9 @@ from courtyard.task import BENCHMARK, BLOCK, candidates
 from zoo.exams import Exam, Sitting
 from zoo.planner import exact_plan
 from zoo.stats.ranks import kendall_taus
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 @dataclass(frozen=True)
@@ -111,6 +114,18 @@ class Scorecard:
             "tau": dict(self.taus),
             "tau_models": {key: self.examined(key) for key in self.exams},
         }
+
+    def to_frame(self) -> "pd.DataFrame":
+        """A results table for `zoo.audit`. An exam with a target becomes the distance from it."""
+        import pandas as pd  # slow to import, and most uses never need it
+
+        columns: dict[str, Any] = {"model": self.names}
+        for key, exam in self.exams.items():
+            if isinstance(exam.better, str):
+                columns[key] = self.values[key]
+            else:
+                columns[f"{key}_gap"] = -self.merit(key)
+        return pd.DataFrame(columns | {"real": self.real, "trials": BENCHMARK.count})
 
     def __repr__(self) -> str:
         rows = [["model", *(exam.name for exam in self.exams.values()), "real success"]]

@@ -1,13 +1,15 @@
 """The look and the habits that every chart shares."""
 
 import itertools
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from bokeh.models import ColumnDataSource, CustomJS, GlyphRenderer, HoverTool, Plot
 from bokeh.plotting import figure
+from numpy.typing import ArrayLike
 
-from app import palette
+from app import frames, palette
+from app.frames import Update
 
 MARKERS = {"a": "circle", "b": "square"}
 _table_order = itertools.count()
@@ -85,6 +87,27 @@ def draw_side(plot: figure, data: ColumnDataSource, side: str, x: str = "x", y: 
 def hover(plot: Plot, renderer: GlyphRenderer, *rows: tuple[str, str]) -> None:
     """Show (label, "@column") rows. Bokeh escapes what the columns hold."""
     plot.add_tools(HoverTool(renderers=[renderer], tooltips=list(rows)))
+
+
+def detailed_dots(
+    plot: figure,
+    name: str,
+    headings: Sequence[str],
+    *columns: str,
+    size: str | int,
+    colour: str = palette.NEUTRAL,
+) -> ColumnDataSource:
+    """Dots whose details, under `headings`, are their tooltip and the chart's table."""
+    details = {f"detail{number}": heading for number, heading in enumerate(headings)}
+    dots = tabulated(source(name, "x", "y", *columns, *details), details)
+    marks = plot.scatter("x", "y", size, source=dots, color=colour, line_color=palette.CARD)
+    hover(plot, marks, *((heading, f"@{column}") for column, heading in details.items()))
+    return dots
+
+
+def details_data(details: Sequence[Sequence[str]], **columns: ArrayLike) -> Update:
+    """Data for `detailed_dots`: a column for each of its headings, and the other columns."""
+    return frames.data(**columns, **{f"detail{n}": column for n, column in enumerate(details)})
 
 
 def on_click(plot: Plot, data: ColumnDataSource, code: str, x: str = "x", y: str = "y") -> None:

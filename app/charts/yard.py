@@ -37,10 +37,10 @@ def yard_canvas(curtain: tuple[float, float] | None = CURTAIN) -> figure:
     return plot
 
 
-def draw_goal(plot: figure, name: str) -> None:
+def draw_goal(plot: figure, name: str, colour: str = palette.GOAL) -> None:
     """A goal for `goal_data` to place."""
     disc = source(name, "x", "y", "radius")
-    plot.circle("x", "y", "radius", source=disc, color=palette.GOAL, fill_alpha=0.16, line_width=2)
+    plot.circle("x", "y", "radius", source=disc, color=colour, fill_alpha=0.16, line_width=2)
 
 
 def goal_data(goal: Goal) -> Update:

@@ -37,6 +37,7 @@ def add_commands(commands: Commands) -> None:
     )
     output = parser.add_mutually_exclusive_group()
     output.add_argument("--json", action="store_true", help="print everything, unrounded, as JSON")
+    output.add_argument("--html", action="store_true", help="print a one-file report")
     output.add_argument(
         "--csv", choices=["proxies", "models", "pairs"], help="print one of the tables as CSV"
     )
@@ -53,7 +54,11 @@ def run(arguments: Namespace) -> None:
     answer = audit(
         table, **{field.name: getattr(arguments, field.name) for field in fields(Question)}
     )
-    if arguments.csv:
+    if arguments.html:
+        from app.audit_view import report
+
+        sys.stdout.buffer.write(report(answer).encode())
+    elif arguments.csv:
         print(answer.to_csv(arguments.csv), end="")
     else:
         print(answer.to_json() if arguments.json else answer)

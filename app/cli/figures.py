@@ -44,11 +44,11 @@ def verify(arguments: Namespace) -> int:
 
 def _compute(quiet: bool | None) -> dict[str, float]:
     """With `quiet` None, the progress bar shows only on a terminal."""
-    from threadpoolctl import threadpool_limits
     from tqdm import tqdm
 
+    from courtyard.kernels import limit_threads
     from zoo.figures import compute, experiments
 
     runs = tqdm(experiments(), desc="Experiments", unit="run", leave=False, disable=quiet)
-    with threadpool_limits(1):  # at these sizes, more BLAS threads only cost time
-        return compute(runs)
+    limit_threads()
+    return compute(runs)

@@ -1,7 +1,7 @@
 """The opening page: the board, and a six-step tour of it."""
 
 import functools
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any, ClassVar
 
 from markupsafe import Markup
@@ -12,8 +12,7 @@ from app.board import Board
 from app.fields import Whole
 from app.frames import Frame
 from app.page import derived, part
-from courtyard import Goal
-from courtyard.task import BENCHMARK, FRESH, LESSON_K
+from courtyard.task import FRESH, LESSON_K
 from zoo import Zoo
 from zoo.stats.price import launches_to_tell
 
@@ -40,7 +39,7 @@ class OpeningPage(Board):
     key, title, order = "zoo", "The zoo", 10
     presets: ClassVar = {"step": TOUR}
 
-    step = Whole(1, "Step", (1, len(TOUR)))
+    step = Whole(1, "Step", (1, len(TOUR)), range(1, len(TOUR) + 1))
 
     @derived
     def models(self) -> Zoo:
@@ -50,16 +49,8 @@ class OpeningPage(Board):
     def tour(self) -> Frame:
         return {} if self.given else {"tour": _narration(str(self.step))}
 
-    def offline(self, goals: Sequence[Goal]) -> Mapping[str, Sequence[Any]]:
-        return {  # slowest to change first
-            "goal": goals,
-            "k": range(1, LESSON_K + 1),
-            "exam": list(self.models.exams),
-            "a": list(self.models.entrants),
-            "b": list(self.models.entrants),
-            "launch": range(BENCHMARK.count),
-            "step": range(1, len(TOUR) + 1),
-        }
+    def offline(self) -> dict[str, Sequence[Any]]:
+        return super().offline() | {"k": range(1, LESSON_K + 1)}
 
 
 @functools.cache

@@ -6,7 +6,7 @@ const MOST_ROWS_SHOWN = 2000
 
 // [caption, rows] for the sources that Python tagged; the first row is the headings.
 function tablesOf({ doc }) {
-  const tagged = [...doc.all_models].filter(({ tags }) => tags[0]?.columns)
+  const tagged = [...doc.all_models].filter((model) => model.tags[0]?.columns && model.length)
   tagged.sort((a, b) => a.tags[0].order - b.tags[0].order)
   return [...Map.groupBy(tagged, ({ tags }) => tags[0].caption)].map(([caption, sources]) => {
     const columns = sources.flatMap(({ tags, data }) => tags[0].columns.map(([name, heading]) => [heading, ...data[name]]))

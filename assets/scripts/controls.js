@@ -48,7 +48,7 @@ on("click", 'a[href^="?"]', (anchor, event) => {
 })
 
 // A file input, or a text area whose text counts as a file.
-on("change", "[data-upload]", (input) => {
+function send(input) {
   const file = input.files ? input.files[0] : new File([input.value], "pasted text")
   if (input.files) input.value = "" // so that the same file can be chosen again once it is mended
   if (!file || (!input.files && !file.size)) return
@@ -61,7 +61,9 @@ on("change", "[data-upload]", (input) => {
   reader.onload = () => upload(input.dataset.upload, { name: file.name, content: reader.result.split("base64,")[1] ?? "" })
   reader.onerror = () => note(`“${file.name}” could not be read.`)
   reader.readAsDataURL(file)
-})
+}
+on("change", "[data-upload]", send)
+on("input", "textarea[data-upload]", (area, { inputType }) => inputType === "insertFromPaste" && send(area))
 
 events.addEventListener("shown", () => {
   const { page, state, line } = current

@@ -23,7 +23,7 @@ function placeHandles() {
   }
 }
 
-function move(x, y) {
+export function move(x, y) {
   const inside = (value, most) => Number(Math.min(Math.max(value, 0), most).toFixed(2))
   goal = [inside(x, WIDTH), inside(y, HEIGHT), goal[2]]
   placeHandles()

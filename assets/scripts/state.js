@@ -27,10 +27,11 @@ export function upload(name, file) {
   act(name, file)
 }
 
-// Go to a link's view, such as "?page=ladder&k=16". Fields that it omits take their defaults.
-export function open(query) {
+// Go to a link's view, such as "?page=ladder&k=16". Fields that it omits take their defaults,
+// unless they are `carried` over from this view.
+export function open(query, carried = []) {
   const { page = config.home, ...fields } = fieldsOf(query)
-  go(page, fields)
+  go(page, { ...Object.fromEntries(carried.map((name) => [name, current.state[name]])), ...fields })
 }
 
 export const goBackTo = (page) => go(page, lastStates[page] ?? {})

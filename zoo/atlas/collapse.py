@@ -7,11 +7,17 @@ import numpy as np
 from courtyard.arrays import Floats
 from courtyard.streams import Stream
 from zoo.atlas.pictures import CODE_SIZE, COMPONENTS, Code, footage
-from zoo.atlas.row import Marks, Row
+from zoo.atlas.row import Knob, Marks, Role, Row, Scene, Span
 from zoo.experiments import Figures, once
 
-ROW = Row(2, "collapse", "next-code loss", "the code's rank, and the probe")
 STEPS = 200
+ROW = Row(
+    2,
+    "collapse",
+    "next-code loss",
+    "the code's rank, and the probe",
+    Knob("Training step", range(0, STEPS + 1, 5), STEPS),
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +44,22 @@ class Collapse:
     def caught(self) -> Marks:
         ranks = {f"{name} code": run.code().rank() for name, run in self.trainings.items()}
         return Marks(f"directions in use, of {CODE_SIZE}", "", ranks)
+
+    def scenes(self, step: int) -> list[Scene]:
+        roles: dict[Role, str] = {"remedy": "guarded", "model": "unguarded"}
+        runs = {role: (f"{name} code", self.trainings[name]) for role, name in roles.items()}
+        codes = {role: (name, run.code(step).test[:, :2]) for role, (name, run) in runs.items()}
+        losses = {
+            role: (name, np.c_[np.arange(step + 1), run.losses[: step + 1]])
+            for role, (name, run) in runs.items()
+        }
+        plane = Span("the code's first number", -3.5, 3.5), Span("its second", -3.5, 3.5)
+        highest = max(run.losses.max() for run in self.trainings.values())
+        progress = Span("training step", 0, STEPS), Span("next-code loss", 0, highest)
+        return [
+            Scene("Each test picture's code", dots=codes, axes=plane),
+            Scene("The loss rewards it", lines=losses, axes=progress),
+        ]
 
     def figures(self) -> Figures:
         figures = {}

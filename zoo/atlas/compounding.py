@@ -9,10 +9,16 @@ from courtyard.arrays import Floats
 from courtyard.physics import COAST_STEPS, FLIGHT_STEPS
 from zoo.atlas.one_step import runs
 from zoo.atlas.regression import root_mean_square
-from zoo.atlas.row import Marks, Row
+from zoo.atlas.row import Knob, Marks, Row, Scene, Span
 from zoo.experiments import Figures, median, once
 
-ROW = Row(4, "compounding", "one-step error", "the ending after a long rollout")
+ROW = Row(
+    4,
+    "compounding",
+    "one-step error",
+    "the ending after a long rollout",
+    Knob("Steps since the nudge", range(1, FLIGHT_STEPS + 1), FLIGHT_STEPS),
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +44,25 @@ class Compounding:
     def caught(self) -> Marks:
         lengths = {"the model": self.ending, "the goal's radius": SERIES_GOAL.radius}
         return Marks(f"median error after {FLIGHT_STEPS} steps", "m", lengths)
+
+    def scenes(self, steps: int) -> list[Scene]:
+        truth = runs().paths[self.typical_run, : COAST_STEPS + steps + 1]
+        rollout = runs().rollouts[self.typical_run, : steps + 1]
+        drift = np.c_[np.arange(FLIGHT_STEPS + 1), median(self.drift.T)]
+        axes = Span("steps since the nudge", 0, FLIGHT_STEPS), Span("error (m)", 0, self.ending)
+        return [
+            Scene(
+                "A typical run",
+                {"truth": ("", truth[-1]), "model": ("", rollout[-1])},
+                {"truth": ("the ball", truth), "model": ("the model, on its own output", rollout)},
+            ),
+            Scene(
+                "The error grows with every step",
+                {"model": ("", drift[steps])},
+                {"model": (f"median of {len(self.drift)} runs", drift)},
+                axes,
+            ),
+        ]
 
     def figures(self) -> Figures:
         return {

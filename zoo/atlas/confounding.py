@@ -6,13 +6,20 @@ import numpy as np
 
 from courtyard import endings
 from courtyard.arrays import Floats
+from courtyard.physics import WIDTH
 from courtyard.task import BENCHMARK, CANDIDATE_REACH
-from zoo.atlas.row import Marks, Row
+from zoo.atlas.row import Knob, Marks, Row, Scene, Span
 from zoo.experiments import Figures, once
 from zoo.scorecard import Scorecard
 from zoo.zoo import train
 
-ROW = Row(5, "confounding", "held-out error", "intervention error")
+ROW = Row(
+    5,
+    "confounding",
+    "held-out error",
+    "intervention error",
+    Knob("Launch", range(BENCHMARK.count), 40),
+)
 MODELS = ("confounded", "mid")
 PUSHES = np.linspace(-CANDIDATE_REACH, CANDIDATE_REACH, 121)  # nudges along x
 
@@ -38,6 +45,22 @@ class Confounding:
     @property
     def caught(self) -> Marks:
         return self._marks("intervention")
+
+    def scenes(self, launch: int) -> list[Scene]:
+        curves = {name: np.c_[PUSHES, xs] for name, xs in self.response(launch).items()}
+        edges = [[(push, -WIDTH), (push, 2 * WIDTH)] for push in self.logged]
+        return [
+            Scene(
+                "What a push along x does",
+                lines={
+                    "truth": ("the truth", curves["truth"]),
+                    "model": ("confounded", curves["confounded"]),
+                    "remedy": ("mid", curves["mid"]),
+                    "context": ("the edges of confounded's log", edges),
+                },
+                axes=(Span("push (m/s)", PUSHES[0], PUSHES[-1]), Span("ending's x (m)", -1, 11)),
+            )
+        ]
 
     def figures(self) -> Figures:
         return {}  # the opening zoo's study has them

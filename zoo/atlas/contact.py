@@ -2,12 +2,20 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from zoo.atlas.one_step import runs
 from zoo.atlas.regression import root_mean_square
-from zoo.atlas.row import Marks, Row
+from zoo.atlas.row import Knob, Marks, Row, Scene, Span
 from zoo.experiments import Figures, once
 
-ROW = Row(10, "contact blur", "one-step error over all steps", "the error at contact steps")
+ROW = Row(
+    10,
+    "contact blur",
+    "one-step error over all steps",
+    "the error at contact steps",
+    Knob("Run with a bounce", range(1, 31), 1),
+)
 
 
 @dataclass(frozen=True)
@@ -27,6 +35,26 @@ class Contact:
     def caught(self) -> Marks:
         errors = {"contact steps": self.contact, "free steps": self.free}
         return Marks("one-step error", "mm", errors)
+
+    def scenes(self, number: int) -> list[Scene]:
+        tests = runs()
+        run = np.flatnonzero(tests.contacts.any(axis=1))[number - 1]
+        path, contacts = tests.paths[run], tests.contacts[run]
+        errors = np.c_[1 + np.arange(len(contacts)), 1000 * np.hypot(*tests.errors[run].T)]
+        axes = Span("step", 0, len(errors)), Span("one-step error (mm)", 0, errors[:, 1].max())
+        return [
+            Scene(
+                "One run",
+                {"model": ("a wall is touched", path[1:][contacts])},
+                {"truth": ("the ball", path)},
+            ),
+            Scene(
+                "Its error, step by step",
+                {"model": ("a wall is touched", errors[contacts])},
+                {"truth": ("the model's error", errors)},
+                axes,
+            ),
+        ]
 
     def figures(self) -> Figures:
         return {

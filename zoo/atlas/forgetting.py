@@ -5,14 +5,21 @@ from dataclasses import dataclass
 import numpy as np
 
 from courtyard.arrays import Floats
+from courtyard.physics import HEIGHT
 from courtyard.streams import Stream
-from zoo.atlas.curtain import STEPS, hidden, passage, paths_from
+from zoo.atlas.curtain import STEPS, WIDE_CURTAIN, hidden, passage, paths_from
 from zoo.atlas.regression import ridge, root_mean_square, with_constant
-from zoo.atlas.row import Marks, Row
+from zoo.atlas.row import Knob, Marks, Row, Scene, Span
 from zoo.experiments import Figures, median, once
 
-ROW = Row(8, "forgetting", "the next reading, while in view", "where the ball reappears")
 SHORT, LONG = 8, 16  # windows, in steps
+ROW = Row(
+    8,
+    "forgetting",
+    "the next reading, while in view",
+    "where the ball reappears",
+    Knob("Memory (steps)", range(1, LONG + 1), SHORT),
+)
 NEAR = 0.3
 
 
@@ -46,6 +53,26 @@ class Forgetting:
     def caught(self) -> Marks:
         shares = {f"memory of {w} steps": self.found(w) for w in (SHORT, LONG)}
         return Marks(f"balls that reappear within {NEAR} m of the guess", "%", shares)
+
+    def scenes(self, window: int) -> list[Scene]:
+        exits, guesses = self.exits, self.guesses[window]
+        return [
+            Scene(
+                "Ten launches",
+                {
+                    "truth": ("reappears", exits[:10]),
+                    "model": ("expected", np.c_[exits[:, 0], guesses][:10]),
+                },
+                {"context": ("paths", self.paths[:10])},
+                curtain=WIDE_CURTAIN,
+            ),
+            Scene(
+                f"All {len(exits)} launches: {100 * self.found(window):.0f} % found",
+                {"model": ("a launch", np.c_[exits[:, 1], guesses])},
+                {"truth": ("a perfect guess", [(0, 0), (HEIGHT, HEIGHT)])},
+                (Span("y where it reappears (m)", 0, HEIGHT), Span("the guess (m)", 0, HEIGHT)),
+            ),
+        ]
 
     def figures(self) -> Figures:
         figures: dict[str, float] = {"atlas.forgetting.hidden_steps": self.hidden_steps}

@@ -6,11 +6,17 @@ import numpy as np
 
 from courtyard.arrays import Bools, Floats
 from courtyard.streams import Stream
-from zoo.atlas.curtain import passage, paths_from
-from zoo.atlas.row import Marks, Row
+from zoo.atlas.curtain import WIDE_CURTAIN, passage, paths_from
+from zoo.atlas.row import Knob, Marks, Row, Scene
 from zoo.experiments import Figures, once
 
-ROW = Row(9, "identity swaps", "error of the set of two positions", "which ball is which")
+ROW = Row(
+    9,
+    "identity swaps",
+    "error of the set of two positions",
+    "which ball is which",
+    Knob("Swapped pair", range(1, 21), 1),
+)
 PAIRS = 2000
 
 
@@ -41,6 +47,23 @@ class Identity:
     def caught(self) -> Marks:
         shares = {"pairs that crossed": self.wrong[self.crossed], "all pairs": self.wrong}
         return Marks("pairs matched wrongly", "%", {k: v.mean() for k, v in shares.items()})
+
+    def scenes(self, number: int) -> list[Scene]:
+        """The swapped pairs that were farthest apart come first."""
+        apart = np.minimum(*(abs(np.diff(at[..., 1])[:, 0]) for at in (self.before, self.after)))
+        pair = np.argsort(-apart * self.wrong)[number - 1]
+        links = np.stack([self.before[pair], self.tracked[pair]], axis=1)
+        return [
+            Scene(
+                "Two balls cross out of sight",
+                {"truth": ("last and next seen", [self.before[pair], self.after[pair]])},
+                {
+                    "truth": ("their paths", paths_from(self.draws[pair])),
+                    "model": ("the tracker's match", links),
+                },
+                curtain=WIDE_CURTAIN,
+            )
+        ]
 
     def figures(self) -> Figures:
         return {

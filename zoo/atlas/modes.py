@@ -8,13 +8,20 @@ from courtyard.arrays import Floats
 from courtyard.physics import BALL_RADIUS, BOUNCE, DECAY, GLIDE, HEIGHT, SUBSTEPS, WIDTH
 from courtyard.streams import Stream
 from zoo.atlas.regression import ridge, with_constant
-from zoo.atlas.row import Marks, Row
+from zoo.atlas.row import Knob, Marks, Row, Scene, Span
 from zoo.experiments import Figures, once
 
-ROW = Row(3, "mean of modes", "squared error", "how many endings lie near the answer")
+HEAD_ON = 2.5  # the reading of a ball aimed at the diamond's tip
+READINGS = [reading / 100 for reading in range(226, 275, 2)]
+ROW = Row(
+    3,
+    "mean of modes",
+    "squared error",
+    "how many endings lie near the answer",
+    Knob("Sensor's reading of y (m)", READINGS, HEAD_ON),
+)
 DIAMOND_CENTRE, DIAMOND_RADIUS = np.array([4.4, 2.5]), 0.6
 STEPS = 40
-HEAD_ON = 2.5  # the reading of a ball aimed at the diamond's tip
 SIMILAR, NEAR = 0.03, 0.3  # metres: between readings, and between an ending and the answer
 
 
@@ -61,6 +68,31 @@ class Modes:
             "the upper branch": self.near(HEAD_ON, endings[endings > HEAD_ON].mean()),
         }
         return Marks(f"head-on endings within {NEAR} m of", "%", shares)
+
+    def scenes(self, reading: float) -> list[Scene]:
+        paths = roll(self.starts[self.similar(reading)][:40]).swapaxes(0, 1)
+        corners = DIAMOND_RADIUS * np.array([(1, 0), (0, 1), (-1, 0), (0, -1), (1, 0)])
+        answer, ends = self.answer(reading), paths[:, -1]
+        curve = [(at, self.answer(at)) for at in np.linspace(2.1, 2.9, 81)]
+        return [
+            Scene(
+                "Balls that read the same",
+                {
+                    "truth": ("endings", ends),
+                    "model": ("the answer for y", (ends[:, 0].mean(), answer)),
+                },
+                {"context": ("paths", paths), "truth": ("the fork", DIAMOND_CENTRE + corners)},
+            ),
+            Scene(
+                "Every reading",
+                {
+                    "context": ("test trials", np.c_[self.readings, self.outcomes][:600]),
+                    "model": ("this reading", (reading, answer)),
+                },
+                {"model": ("the model's answer", curve)},
+                (Span("reading of y (m)", 2.1, 2.9), Span("y at the end (m)", 0, HEIGHT)),
+            ),
+        ]
 
     def figures(self) -> Figures:
         return {

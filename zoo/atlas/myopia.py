@@ -8,12 +8,18 @@ from courtyard import SERIES_GOAL
 from courtyard.arrays import Floats, Ints
 from courtyard.physics import FLIGHT_STEPS, advance, nudged
 from courtyard.task import BENCHMARK, LESSON_K, candidates
-from zoo.atlas.row import Marks, Row
+from zoo.atlas.row import Knob, Marks, Row, Scene, Span
 from zoo.exams import intervention_set, root_mean_square_distance
 from zoo.experiments import Figures, once
 from zoo.models import Simulator
 
-ROW = Row(7, "myopia", "model error, which is zero", "the closed loop")
+ROW = Row(
+    7,
+    "myopia",
+    "model error, which is zero",
+    "the closed loop",
+    Knob("Steps that the planner looks ahead", [*range(5, FLIGHT_STEPS, 5), FLIGHT_STEPS], 40),
+)
 HORIZONS = (40, 60, FLIGHT_STEPS)
 
 
@@ -38,6 +44,23 @@ class Myopia:
         return Marks(
             "real success", "%", {f"{h} steps ahead": self.success[h - 1] for h in HORIZONS}
         )
+
+    def scenes(self, horizon: int) -> list[Scene]:
+        scored, ends = (advance(self.flights(horizon), h)[:, :2] for h in (horizon, FLIGHT_STEPS))
+        success = np.c_[np.arange(1, FLIGHT_STEPS + 1), 100 * self.success]
+        return [
+            Scene(
+                "In the goal when scored, and still rolling",
+                {"model": ("when scored", scored), "truth": ("at the end", ends)},
+                goal=SERIES_GOAL,
+            ),
+            Scene(
+                "Success against foresight",
+                {"model": ("this planner", success[horizon - 1])},
+                {"truth": ("with the exact model", success)},
+                (Span("steps looked ahead", 0, FLIGHT_STEPS), Span("real success (%)", 0, 100)),
+            ),
+        ]
 
     def figures(self) -> Figures:
         return {f"atlas.myopia.h{h}_pct": 100 * self.success[h - 1] for h in HORIZONS}

@@ -2,11 +2,18 @@
 
 from dataclasses import dataclass
 
-from zoo.atlas.pictures import CODE_SIZE, Code, footage, leading_axes
-from zoo.atlas.row import Marks, Row
+from courtyard.arrays import Floats
+from zoo.atlas.pictures import CODE_SIZE, COLUMNS, Code, footage, leading_axes
+from zoo.atlas.row import Knob, Marks, Role, Row, Scene
 from zoo.experiments import Figures, once
 
-ROW = Row(1, "nuisance kept", "rebuilding the picture", "a probe for the ball's position")
+ROW = Row(
+    1,
+    "nuisance kept",
+    "rebuilding the picture",
+    "a probe for the ball's position",
+    Knob("Test picture", range(24), 1),
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +29,17 @@ class Nuisance:
     @property
     def caught(self) -> Marks:
         return Marks("share of the ball's position recovered", "%", _named(self.probe))
+
+    def scenes(self, picture: int) -> list[Scene]:
+        test = footage().test
+        ball = ("where the ball is", test.balls[picture])
+        scenes = [Scene("The picture", pixels=_square(test.pictures[picture]), ring=ball)]
+        for name, code in self.codes.items():
+            role: Role = "model" if name == "reconstruction" else "remedy"
+            probe = {role: ("where the probe puts it", code.locate()[picture])}
+            pixels = _square(code.rebuild()[picture])
+            scenes.append(Scene(f"Rebuilt from the {name} code", probe, pixels=pixels, ring=ball))
+        return scenes
 
     def figures(self) -> Figures:
         return {
@@ -43,6 +61,10 @@ def run() -> Nuisance:
         rebuilt={name: code.rebuilt() for name, code in codes.items()},
         probe={name: code.probe() for name, code in codes.items()},
     )
+
+
+def _square(picture: Floats) -> Floats:
+    return picture.reshape(-1, COLUMNS)
 
 
 def _named(values: dict[str, float]) -> dict[str, float]:

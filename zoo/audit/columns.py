@@ -90,6 +90,10 @@ class Columns:
         return codes, [*map(read, distinct.tolist()), read(None)]  # an empty cell's code is -1
 
     def _cells(self, column: str) -> pd.Series:
+        return self._table.iloc[:, self.place(column)]
+
+    def place(self, column: str) -> int:
+        """Where a column stands, whatever its case, spaces and dashes."""
         headers = [label(header) for header in self._table.columns]
         for simplified in (str, _simplified):
             wanted = simplified(label(column))
@@ -97,7 +101,7 @@ class Columns:
             if len(places) > 1:
                 raise ValueError(f"{len(places)} columns are named {quoted(column)}. Rename them.")
             if places:
-                return self._table.iloc[:, places[0]]
+                return places[0]
         raise ValueError(
             f"There is no column {quoted(column)}. "
             f"The columns are {listed([quoted(name) for name in headers], 30)}."

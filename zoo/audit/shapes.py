@@ -40,7 +40,7 @@ class _Rows:
         self.successes = self.trials = np.full(len(table), np.nan)
         self.is_rate = question.has_trials or bool(columns.percents(question.outcome).any())
         self.real = self._outcomes()
-        self.proxies = {column: self._values(column) for column in question.proxies}
+        self.proxies = {c: self._values(c) for c in sorted(question.proxies, key=columns.place)}
         self.kept = ~np.isnan(self.real)
         if not self.kept.any():
             raise ValueError(f"No row has a real outcome in {quoted(question.outcome)}.")

@@ -47,6 +47,14 @@ def kendall_tau(x: ArrayLike, y: ArrayLike) -> float | None:
     return float(kendalltau(x, y).statistic) if _varies(x) and _varies(y) else None
 
 
+def pair_counts(x: ArrayLike, y: ArrayLike) -> tuple[int, int, int]:
+    """The pairs of two short (n,) columns that agree, that are reversed, and that tie on a side."""
+    x, y = _complete(x, y)
+    first, second = _pairs(len(x))
+    order = np.sign(x[first] - x[second]) * np.sign(y[first] - y[second])
+    return int((order > 0).sum()), int((order < 0).sum()), int((order == 0).sum())
+
+
 def tau_interval(tau: float, n: int, variance: float | None = None) -> tuple[float, float]:
     """A 95 % score interval: every true tau that the one seen over n models does not contradict.
 

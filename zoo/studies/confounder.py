@@ -27,6 +27,16 @@ class Effect:
     courtyard: float  # the walls take their share too, even in still air
 
 
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """Some trials on the open floor, in order of their nudge along x. The rest are in metres."""
+
+    nudges: Floats
+    shifts: Floats  # of the ending, by nudge and wind together
+    true: Floats  # by the nudge alone
+    fitted: Floats  # by the nudge, according to a regression on the whole log
+
+
 @dataclass(frozen=True)
 class Confounder:
     effects: tuple[Effect, ...]  # at each of `WINDS`
@@ -49,6 +59,13 @@ def effect(wind: float) -> Effect:
         open_floor=_recovered(*open_floor(wind)),
         courtyard=_recovered(log.nudges[:, 0], log.endings[:, 0]),
     )
+
+
+def sample(wind: float, trials: int = 300) -> Sample:
+    nudges, shifts = (column[:trials] for column in open_floor(wind))
+    order = nudges.argsort()
+    true = NUDGE_EFFECT * nudges[order]
+    return Sample(nudges[order], shifts[order], true, effect(wind).open_floor * true)
 
 
 def open_floor(wind: float) -> tuple[Floats, Floats]:

@@ -1,0 +1,76 @@
+"""Charts with one row per name: strips of dots, intervals, and stacked bars."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from bokeh.plotting import figure
+from numpy.typing import ArrayLike
+
+from app import palette
+from app.charts.axes import Axis, named_rows, open_canvas
+from app.charts.base import detailed_dots, details_data, hover, on_click, source, tabulated
+from app.frames import Frame, drawn_once
+from courtyard.arrays import Floats
+
+
+@drawn_once
+def rows_chart(name: str, details: Sequence[str], click: str = "") -> figure:
+    """Dots, and any of `name`.spans (low, high, y), .marks (x, y), .chosen (x, y) and .rule (x)."""
+    plot = open_canvas(name)
+    plot.vspan("x", source=source(f"{name}.rule", "x"), line_color=palette.MUTED, line_dash=[2, 3])
+    spans = source(f"{name}.spans", "low", "high", "y")
+    plot.segment("low", "y", "high", "y", source=spans, color=palette.NEUTRAL, line_width=4)
+    dots = detailed_dots(plot, f"{name}.dots", details, "link", size=11, colour=palette.ACCENT)
+    marks, chosen = source(f"{name}.marks", "x", "y"), source(f"{name}.chosen", "x", "y")
+    upright = {"marker": "dash", "angle": np.pi / 2, "size": 26, "line_width": 3}
+    plot.scatter("x", "y", source=marks, color=palette.INK, **upright)
+    plot.scatter("x", "y", source=chosen, size=17, fill_color=None, line_color=palette.INK)
+    if click:
+        on_click(plot, dots, click)
+    return plot
+
+
+def rows_frame(
+    name: str,
+    across: Axis,
+    rows: Sequence[str],
+    x: ArrayLike,
+    y: ArrayLike,
+    details: Sequence[Sequence[str]],
+    links: Sequence[str] = (),
+) -> Frame:
+    """Dots at `x` in rows `y`. `details` has a column for each of the figure's headings."""
+    return {
+        **across.frame(f"{name}.x"),
+        **named_rows(f"{name}.y", rows),
+        f"{name}.dots": details_data(details, x=x, y=y, link=links or [""] * len(details[0])),
+    }
+
+
+def strip_heights(rows: int, dots: int) -> Floats:
+    """Heights [row, dot], spread a little about each row so that equal values stay apart."""
+    return np.arange(rows)[:, None] + 0.5 * ((np.arange(dots) * 0.618) % 1 - 0.5)
+
+
+@drawn_once
+def split_chart(name: str, click: str) -> figure:
+    """Each model's launches: those it hits, those that it could have hit, and the rest."""
+    plot = open_canvas(name)
+    plot.ygrid.visible = False
+    headings = {
+        "label": "Model",
+        "real": "Real success (%)",
+        "reach": "Reach (%)",
+        "selection": "Selection (%)",
+    }
+    bars = tabulated(source(f"{name}.bars", "y", *headings), headings)
+    common = {"y": "y", "height": 0.68, "source": bars, "line_color": None}
+    hatched = {"hatch_pattern": "/", "hatch_color": palette.NEUTRAL, "hatch_scale": 7}
+    plot.hbar(left="reach", right=100, fill_color=palette.CARD, **hatched, **common)
+    could = plot.hbar(right="reach", fill_color=palette.ACCENT, fill_alpha=0.22, **common)
+    plot.hbar(right="real", fill_color=palette.ACCENT, **common)
+    chosen = source(f"{name}.chosen", "y")
+    plot.hbar("y", 0.9, 100, source=chosen, fill_color=None, line_color=palette.INK, line_width=2)
+    hover(plot, could, *((heading, f"@{column}") for column, heading in headings.items()))
+    on_click(plot, bars, click, x="real")
+    return plot

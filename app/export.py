@@ -1,0 +1,73 @@
+"""The offline copy: every part of every page, worked out for each state that the file offers.
+
+A part becomes a tree. Each branching is a field that the part read, and each leaf is a frame, so
+the browser only looks up. Equal contents and equal subtrees are stored once. Fields branch in the
+order in which a part reads them, so a part that reads its costly fields first exports fastest.
+"""
+
+import base64
+import gzip
+import json
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from typing import Any
+
+from bokeh.settings import settings
+from markupsafe import Markup
+
+from app import shell
+from app.frames import encode
+from app.page import Page
+from courtyard import Goal
+from courtyard.goals import PRESETS
+
+
+def offline_copy(pages: Iterable[type[Page]], goals: Sequence[Goal] = ()) -> str:
+    """One HTML file. `goals` are offered beside the presets."""
+    named = PRESETS | {str(goal): goal for goal in goals}
+    tables = {page.key: _packed(_tables(page(), named)) for page in pages}
+    bokeh_js = (settings.bokehjs_path() / "js" / "bokeh.min.js").read_text("utf-8")
+    return shell.render(bokeh_js=Markup(bokeh_js), tables=tables)
+
+
+class _Pool(dict[Any, int]):
+    """Numbers things in order of first sight."""
+
+    def number(self, thing: Hashable) -> int:
+        return self.setdefault(thing, len(self))
+
+
+def _tables(page: Page, goals: Mapping[str, Goal]) -> str:
+    page.goals = goals
+    page.read({})
+    state, body, offered = page.state(), page.body(), page.offline()
+    contents, targets, nodes = _Pool(), _Pool(), _Pool()
+
+    def tree(part: str, free: frozenset[str]) -> int:
+        frame, read = page.fields_read_by(part)
+        field = next((name for name in read if name in free), None)
+        if field is None:
+            pairs = [(targets.number(t), contents.number(encode(c))) for t, c in frame.items()]
+            return nodes.number(tuple(pairs))
+        branches, rest = [], free - {field}
+        for value in offered[field]:
+            setattr(page, field, value)
+            branches.append(tree(part, rest))
+        return nodes.number((field, *branches))
+
+    varied = frozenset(name for name, values in offered.items() if len(values) > 1)
+    roots = [tree(part, varied) for part in page.parts()]
+    tables = {
+        "body": body,
+        "state": state,
+        "offered": {name: list(map(page.fields()[name].spell, offered[name])) for name in offered},
+        "goals": {f"{g.x:g},{g.y:g},{g.radius:g}": name for name, g in goals.items()},
+        "roots": roots,
+        "nodes": list(nodes),
+        "targets": list(targets),
+    }
+    rest = json.dumps(tables, separators=(",", ":"))
+    return f'{{"contents":[{",".join(contents)}],{rest[1:]}'  # contents are JSON already
+
+
+def _packed(text: str) -> str:
+    return base64.b64encode(gzip.compress(text.encode(), mtime=0)).decode()

@@ -1,0 +1,124 @@
+"""Your own model: a recipe that joins the zoo, or a whole zoo from a file."""
+
+import dataclasses
+import itertools
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+import zoo
+from app import formats
+from app.board import Board
+from app.charts.axes import Axis
+from app.charts.rows import rows_chart, rows_frame, strip_heights
+from app.fields import Amount, Held, Switch, Whole, doubling
+from app.frames import Download, Frame, data
+from app.page import Upload, action, derived, part
+from app.zoo_state import ZooState, model_field
+from zoo import Recipe, Zoo
+from zoo.challenges import CHALLENGES, ENTRY
+from zoo.entrants import trained
+from zoo.recipe_files import LESSON_FILE, MAX_FILE_BYTES, parse_recipes
+from zoo.recipes import LIMITS
+
+RETRAINS = 10
+_MID = Recipe()
+_LOG_SIZES = (10, 20, 50, 100, 200, 300, 500, 750, 1000, 1500, 2000, 3000, 5000, 10_000, 20_000)
+
+
+class RecipeState(ZooState):
+    """Declared ahead of the board's fields, whose choices depend on these."""
+
+    units = Whole(_MID.units, "Units", LIMITS["units"], doubling(4, 512, 2), doc="its size")
+    trials = Whole(_MID.trials, "Trials", LIMITS["trials"], _LOG_SIZES, doc="in its log")
+    reach = Amount(
+        _MID.reach, "Reach", LIMITS["reach"], np.arange(41) / 10, "m/s", doc="of its log"
+    )
+    wind = Amount(_MID.wind, "Wind", LIMITS["wind"], np.arange(21) / 100, "m/s²")
+    weighted = Switch(_MID.weighted, "Weighted", "to the series goal")
+    luck = Whole(_MID.luck, "Luck", (0, LIMITS["luck"][1] - RETRAINS + 1))
+    recipes = Held(zoo.LESSON, instantiate=False)
+
+    @property
+    def recipe(self) -> Recipe:
+        return Recipe(**{f.name: getattr(self, f.name) for f in dataclasses.fields(Recipe)})
+
+    @property
+    def own_name(self) -> str:
+        taken = {name.casefold() for name in self.recipes}
+        names = itertools.chain(["mine"], (f"mine {n}" for n in itertools.count(2)))
+        return next(name for name in names if name not in taken)
+
+    @derived
+    def models(self) -> Zoo:
+        return zoo.train(self.zoo, self.recipes).with_recipe(self.own_name, self.recipe)
+
+
+class BuildPage(Board, RecipeState):
+    key, title, order, section = "build", "Your model", 120, "Lab"
+    needs_server = True
+
+    a = model_field("mine", "Model A")
+    retrained = Held(None)  # the recipe and zoo that the button was last pressed for
+
+    @action
+    def retrain(self, _: str) -> None:
+        self.retrained = self.recipe, self.zoo
+
+    @action
+    def upload(self, file: Upload) -> None:
+        self.recipes = parse_recipes(file.content)
+
+    @action
+    def restore(self, _: str) -> None:
+        self.recipes = zoo.LESSON
+
+    @action
+    def template(self, _: str) -> Download:
+        return Download(LESSON_FILE.name, LESSON_FILE.read_bytes())
+
+    @part
+    def recipe_text(self) -> Frame:
+        return {
+            "recipe": self.say("recipe", self.own_name, self.recipe),
+            "file": self.say("file", len(self.recipes)) if self.recipes != zoo.LESSON else "",
+        }
+
+    @part
+    def spread(self) -> Frame:
+        if self.retrained != (self.recipe, self.zoo):
+            return {"spread": self.say("not_retrained")}
+        lucks = range(self.luck, self.luck + RETRAINS)
+        copies = [trained(dataclasses.replace(self.recipe, luck=luck), self.zoo) for luck in lucks]
+        success = np.array([copy.plan(self.goal, self.k).real[-1] for copy in copies])
+        other = self.a if self.b == self.own_name else self.b
+        level = self.card[other]["real"]
+        shares = np.append(success, level)
+        labels = [*(f"{self.own_name}, luck {luck}" for luck in lucks), other]
+        return {
+            "spread": self.say("spread", self.own_name, success, other, level),
+            "retrains": rows_chart("retrains", ("Model", "Real success")),
+            **rows_frame(
+                "retrains",
+                Axis("real success (%)", 0, 100 * max(shares.max(), 0.1)),
+                [self.own_name, other],
+                100 * shares,
+                np.append(strip_heights(1, RETRAINS), 1),
+                [labels, [formats.percent(share) for share in shares]],
+            ),
+            "retrains.marks": data(x=[100 * success.mean()], y=[0]),
+            "retrains.rule": data(x=[100 * level]),
+        }
+
+    @part
+    def challenges(self) -> Frame:
+        frame = {}
+        for name, challenge in CHALLENGES.items():
+            card = challenge.grade(self.recipe)
+            met = challenge.is_met(card)
+            frame[name] = self.say(name, challenge, met, card, card[ENTRY], self.recipe)
+        return frame
+
+    def facts(self) -> Mapping[str, Any]:
+        return {"most_bytes": MAX_FILE_BYTES, "challenges": CHALLENGES}

@@ -1,0 +1,169 @@
+"""Spend your launches: the classroom game. Nothing of the truth is sent before the commit."""
+
+import re
+import secrets
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from app import formats
+from app.charts.axes import Axis
+from app.charts.rows import rows_chart, rows_frame
+from app.fields import Field
+from app.frames import Frame, data
+from app.page import Page, action, derived, part
+from courtyard import checks
+from courtyard.arrays import Ints
+from zoo import EXAMS, LESSON, game
+from zoo.stats.rates import wilson
+
+_LABELS = [f"Model {number}" for number in range(1, len(LESSON) + 1)]
+_EASY_TO_READ = "ACDEFHJKLMNPRTUVWXY34679"
+
+
+class Code(Field):
+    """An empty code asks for a new one."""
+
+    def parse(self, text: str, page: Page) -> str:
+        code = text.strip().upper()
+        if not re.fullmatch(r"[A-Z0-9-]{0,24}", code):
+            raise ValueError(
+                f"a game's code has up to 24 letters, digits and dashes, not {checks.quoted(text)}"
+            )
+        return self.settled(code, page)
+
+    def settled(self, value: str, page: Page) -> str:
+        return value or "".join(secrets.choice(_EASY_TO_READ) for _ in range(5))
+
+
+@dataclass(frozen=True)
+class Moves:
+    code: str = ""
+    pick: int = -1  # none yet
+    spent: tuple[int, ...] = (0,) * len(_LABELS)
+
+
+class MovesField(Field):
+    """The browser keeps the player's own moves, so that a game outlives a lost connection."""
+
+    def parse(self, text: str, page: Page) -> Moves:
+        code, *numbers = text.split(" ")
+        if len(numbers) != 1 + len(_LABELS):
+            raise ValueError("these are not the moves of a game")
+        pick = checks.whole_number("the pick", checks.parsed(numbers[0]), -1, len(_LABELS) - 1)
+        spent = [
+            checks.whole_number("launches", checks.parsed(n), 0, game.BUDGET) for n in numbers[1:]
+        ]
+        checks.whole_number("the launches in all", sum(spent), 0, game.BUDGET)
+        return self.settled(Moves(code, pick, tuple(spent)), page)
+
+    def spell(self, value: Moves) -> str:
+        return " ".join(map(str, (value.code, value.pick, *value.spent)))
+
+    def settled(self, value: Moves, page: Any) -> Moves:
+        return value if value.code == page.code else Moves(page.code)
+
+
+class GamePage(Page):
+    key, title, order, section = "game", "The game", 130, "Lab"
+    needs_server = True
+
+    code = Code("", "Game code", "one code, one game")
+    moves = MovesField(Moves(), "Moves", linked=False)
+
+    @action
+    def launch(self, argument: str) -> None:
+        """The argument is a model's number, or "all", and then how many launches each gets."""
+        self._check_open()
+        who, _, wanted = argument.partition(" ")
+        models = list(range(len(_LABELS))) if who == "all" else [self._model(who)]
+        count = checks.whole_number("launches", checks.parsed(wanted), 1, game.BUDGET)
+        spent = self._spent
+        if not (each := min(count, (game.BUDGET - spent.sum()) // len(models))):
+            raise ValueError("too few launches are left for that")
+        spent[models] += each
+        self.moves = replace(self.moves, spent=tuple(spent.tolist()))
+
+    @action
+    def commit(self, model: str) -> None:
+        self._check_open()
+        self.moves = replace(self.moves, pick=self._model(model))
+
+    @part
+    def table(self) -> Frame:
+        dealt, spent, done = self._game, self._spent, self.moves.pick >= 0
+        hits = dealt.successes(spent)
+        rows = [
+            {
+                "label": f"{label}: {dealt.names[model]}" if done else label,
+                "exams": [exam.show(dealt.exams[exam.key][model]) for exam in EXAMS],
+                "record": f"{hits[model]} of {spent[model]}",
+                "truth": dealt.truth[model] if done else None,
+            }
+            for model, label in enumerate(_LABELS)
+        ]
+        left = game.BUDGET - int(spent.sum())
+        return {
+            "table": self.say("table", EXAMS, rows, left, self.moves.pick),
+            "left": self.say("left", left, done),
+        }
+
+    @part
+    def intervals(self) -> Frame:
+        spent, models = self._spent, np.arange(len(_LABELS))
+        hits = self._game.successes(spent)
+        low, high = wilson(hits, spent)
+        truth = self._game.truth if self.moves.pick >= 0 else np.empty(0)
+        details = [
+            _LABELS,
+            [f"{k} of {n}" for k, n in zip(hits, spent, strict=True)],
+            [
+                f"{formats.percent(a)} to {formats.percent(b)}"
+                for a, b in zip(low, high, strict=True)
+            ],
+        ]
+        measured = 100 * hits / np.where(spent, spent, np.nan)
+        across = Axis("real success (%)", 0, 100, margin=0.03)
+        return {
+            "intervals": rows_chart("intervals", ("Model", "Hits", "95 % interval")),
+            **rows_frame("intervals", across, _LABELS, measured, models, details),
+            "intervals.spans": data(low=100 * low, high=100 * high, y=models),
+            "intervals.marks": data(x=100 * truth, y=models[: len(truth)]),
+        }
+
+    @part
+    def reveal(self) -> Frame:
+        if self.moves.pick < 0:
+            return {"reveal": ""}
+        dealt, regrets = self._game, game.practice().regrets
+        rules = [
+            {"name": name, "here": rule(dealt), "regrets": regret}
+            for (name, rule), regret in zip(game.RULES.items(), regrets, strict=True)
+        ]
+        outcome = dealt.outcome(self.moves.pick, self._spent)
+        return {"reveal": self.say("reveal", outcome, dealt, rules, game)}
+
+    def facts(self) -> Mapping[str, Any]:
+        return {"budget": game.BUDGET}
+
+    @classmethod
+    def prepare(cls) -> None:
+        super().prepare()
+        game.practice()
+
+    @derived
+    def _game(self) -> game.Game:
+        return game.deal(self.code)
+
+    @property
+    def _spent(self) -> Ints:
+        return np.array(self.moves.spent)
+
+    def _check_open(self) -> None:
+        if self.moves.pick >= 0:
+            raise ValueError("you have already committed to a model")
+
+    def _model(self, number: str) -> int:
+        return checks.whole_number("the model", checks.parsed(number), 1, len(_LABELS)) - 1

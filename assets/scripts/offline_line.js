@@ -1,0 +1,62 @@
+// The line of an exported file: it answers as a server would, from tables that Python worked out.
+import { bytesOf, config, element, one } from "dom"
+
+const packed = JSON.parse(one("#tables").textContent)
+const USUAL_RADIUS = 0.5
+
+function unpack(text) {
+  const stream = new Blob([bytesOf(text)]).stream().pipeThrough(new DecompressionStream("gzip"))
+  return new Response(stream).json()
+}
+
+// The offered text that means the same as `text`, if there is one.
+function match({ offered, goals }, name, text) {
+  const numbers = text.split(",").map((part) => (part.trim() ? Number(part) : NaN))
+  const goal = name === "goal" && goals[[...numbers, USUAL_RADIUS].slice(0, Math.max(3, numbers.length))]
+  return [text, `${numbers}`, goal].find((spelling) => offered[name].includes(spelling))
+}
+
+export class Line {
+  #tables = {}
+  #state = {}
+  #shown = {}
+
+  constructor() {
+    document.documentElement.classList.add("offline")
+  }
+
+  offers(page, name, text) {
+    const offered = this.#tables[page]?.offered[name] ?? []
+    return text === undefined ? offered.length > 1 : offered.includes(text)
+  }
+
+  async ask({ page, open, set = {} }) {
+    if (!(page in packed)) {
+      const said = [element("h1", {}, config.pages[page].title), element("p", {}, "This page needs the Courtyard server.")]
+      return { body: said.map((part) => part.outerHTML).join(""), state: {}, notes: [], frame: {} }
+    }
+    const tables = (this.#tables[page] ??= await unpack(packed[page]))
+    if (open) [this.#state, this.#shown] = [tables.state, {}]
+    const state = (this.#state = { ...this.#state })
+    const notes = []
+    for (const [name, text] of Object.entries(set).filter(([name]) => Object.hasOwn(state, name))) {
+      const found = match(tables, name, text)
+      if (found !== undefined) state[name] = found
+      else notes.push(`This offline copy does not hold ${name} = ${text.slice(0, 40)}. Using ${state[name]} instead.`)
+    }
+    return { body: open ? tables.body : undefined, state, notes, frame: this.#changes(tables) }
+  }
+
+  #changes({ roots, nodes, offered, targets, contents }) {
+    const frame = {}
+    for (const root of roots) {
+      let node = nodes[root]
+      while (typeof node[0] === "string") node = nodes[node[1 + offered[node[0]].indexOf(this.#state[node[0]])]]
+      for (const [target, content] of node) {
+        if (this.#shown[target] !== content) frame[targets[target]] = contents[content]
+        this.#shown[target] = content
+      }
+    }
+    return frame
+  }
+}

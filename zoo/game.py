@@ -1,0 +1,117 @@
+"""Spend your launches: choose among twelve unnamed models, with few real launches to share."""
+
+import hashlib
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from courtyard import SERIES_GOAL
+from courtyard.arrays import Bools, Floats, Ints, frozen
+from courtyard.cache import cached
+from courtyard.streams import Stream
+from courtyard.task import Launches
+from zoo.experiments import once
+from zoo.zoo import train
+
+BUDGET = 200  # real launches, for all the models together
+FRESH_LAUNCHES = 1000
+K = 64
+SHORTLIST = 4
+PRACTICE_GAMES = 50
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """How one choice turned out. `measured` is None if the pick was never launched."""
+
+    pick: int
+    measured: float | None
+    true: float
+    regret: float
+
+    @property
+    def flattery(self) -> float | None:
+        return None if self.measured is None else self.measured - self.true
+
+
+@dataclass(frozen=True, eq=False)
+class Game:
+    """Arrays run over the models, shuffled. Only `exams` and `successes` are for the player."""
+
+    exams: dict[str, Floats]
+    hits: Bools  # [model, launch]: every model's nth launch is the same one
+    names: list[str]
+    truth: Floats  # success on the launches that follow the player's
+
+    @property
+    def nbytes(self) -> int:
+        return self.hits.nbytes + self.truth.nbytes * (1 + len(self.exams))
+
+    def successes(self, spent: Ints) -> Ints:
+        """Each model's hits on its first `spent` launches."""
+        return (self.hits & (np.arange(BUDGET) < spent[:, None])).sum(axis=1)
+
+    def outcome(self, pick: int, spent: Ints) -> Outcome:
+        measured = float(self.successes(spent)[pick] / spent[pick]) if spent[pick] else None
+        true = float(self.truth[pick])
+        return Outcome(pick, measured, true, float(self.truth.max()) - true)
+
+
+@cached
+def deal(code: str, /) -> Game:
+    """The game of a code. A hash stands between the two, so the code does not give the zoo away."""
+    digest = hashlib.sha256(f"courtyard game {code}".encode()).digest()
+    seed, launch_seed, order_seed = np.frombuffer(digest, "<u4")[:3].tolist()
+    models = train(seed)
+    card = models.grade(K, SERIES_GOAL)
+    order = Stream(order_seed).uniform(len(card.names)).argsort()
+    names = [card.names[model] for model in order]
+    launches = Launches(launch_seed, BUDGET + FRESH_LAUNCHES)
+    hits = np.array([models[name].plan(SERIES_GOAL, K, launches).hits[-1] for name in names])
+    return Game(
+        {key: frozen(values[order]) for key, values in card.values.items()},
+        frozen(hits[:, :BUDGET].copy()),
+        names,
+        frozen(hits[:, BUDGET:].mean(axis=1)),
+    )
+
+
+def lowest_error(game: Game) -> Outcome:
+    """Trust the lowest held-out error, and launch nothing."""
+    return game.outcome(int(game.exams["held_out"].argmin()), np.zeros(len(game.names), int))
+
+
+def even_split(game: Game) -> Outcome:
+    """Share the launches evenly, and take the most hits."""
+    spent = np.full(len(game.names), BUDGET // len(game.names))
+    return game.outcome(int(game.successes(spent).argmax()), spent)
+
+
+def shortlist_and_halve(game: Game) -> Outcome:
+    """Shortlist by intervention error, then drop the worse half after each round of launches."""
+    left, spent = game.exams["intervention"].argsort()[:SHORTLIST], np.zeros(len(game.names), int)
+    rounds = SHORTLIST.bit_length() - 1
+    for _ in range(rounds):
+        spent[left] += BUDGET // rounds // len(left)
+        left = left[np.argsort(-game.successes(spent)[left], kind="stable")[: len(left) // 2]]
+    return game.outcome(int(left[0]), spent)
+
+
+RULES: dict[str, Callable[[Game], Outcome]] = {
+    "lowest held-out error": lowest_error,
+    "an even split": even_split,
+    "shortlist, then halve": shortlist_and_halve,
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Practice:
+    regrets: Floats  # [rule, game]
+
+
+@once
+def practice() -> Practice:
+    """How each of `RULES` does over many games. No player's code has a space, so none is these."""
+    games = [deal(f"practice {number}") for number in range(PRACTICE_GAMES)]
+    return Practice(np.array([[rule(game).regret for game in games] for rule in RULES.values()]))
