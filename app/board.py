@@ -13,12 +13,11 @@ from app.charts.ranking import ranking_chart, ranking_frame
 from app.charts.yard import coast_data, goal_data, launch_chart, shot_frame
 from app.fields import Whole
 from app.frames import Frame, data, properties
-from app.page import derived, part
+from app.page import coarse, derived, part
 from app.zoo_state import ZooState, exam_field, model_field
 from courtyard.arrays import Floats
-from courtyard.task import BENCHMARK, LESSON_K
+from courtyard.task import BENCHMARK
 from zoo import Exam
-from zoo.planner import Plan, exact_plan
 from zoo.scorecard import Shot
 from zoo.stats.price import launches_to_tell
 from zoo.stats.ranks import tau_interval
@@ -83,7 +82,7 @@ class Board(ZooState):
 
     @part
     def budget(self) -> Frame:
-        exact = self._exact_curve
+        exact = self.sweep.reaches
         return {
             "budget.range": properties(end=len(exact) * 1.15),
             "budget.exact": data(k=np.arange(1, len(exact) + 1), real=100 * exact),
@@ -106,11 +105,11 @@ class Board(ZooState):
     marks_b = part(lambda page: page._marks("b"))
     shot_a = part(lambda page: page._shot("a"))
     shot_b = part(lambda page: page._shot("b"))
-    _plan_a = derived(lambda page: page.models[page.a].plan(page.goal, page._largest_k))
-    _plan_b = derived(lambda page: page.models[page.b].plan(page.goal, page._largest_k))
+    _pick_a = coarse(lambda page: page._pick("a"))
+    _pick_b = coarse(lambda page: page._pick("b"))
 
     def _curves(self, side: str) -> Frame:
-        plan: Plan = getattr(self, f"_plan_{side}")
+        plan = self.sweep.sittings[getattr(self, side)].plan
         budgets = np.arange(1, len(plan.real) + 1)
         return {
             f"budget.{side}": data(k=budgets, real=100 * plan.real, imagined=100 * plan.imagined)
@@ -131,19 +130,15 @@ class Board(ZooState):
         }
 
     def _shot(self, side: str) -> Frame:
-        return _shot(side, self.card.shot(getattr(self, side), self.launch), self.goal.radius)
+        shot = self.sweep.shot(getattr(self, side), self.launch, getattr(self, f"_pick_{side}"))
+        return _shot(side, shot, self.goal.radius)
+
+    def _pick(self, side: str) -> int:
+        return int(self.sweep.sittings[getattr(self, side)].plan.picks[self.k - 1, self.launch])
 
     @property
     def _exams(self) -> list[Exam]:
         return list(self.models.exams.values())
-
-    @property
-    def _largest_k(self) -> int:
-        return max(LESSON_K, self.k)
-
-    @derived
-    def _exact_curve(self) -> Floats:
-        return exact_plan(self.goal, self._largest_k).real
 
     @derived
     def _scores(self) -> tuple[Axis, Floats]:
@@ -167,7 +162,6 @@ def _share(value: float | None) -> str:
     return "no log" if value is None else formats.percent(value)
 
 
-@functools.lru_cache(maxsize=2048)
 def _shot(side: str, shot: Shot, radius: float) -> Frame:
     return {
         **shot_frame(side, shot),

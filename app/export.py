@@ -11,11 +11,10 @@ import json
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any
 
-from bokeh.settings import settings
 from markupsafe import Markup
 
 from app import shell
-from app.frames import encode
+from app.frames import Frame, encode
 from app.page import Page
 from courtyard import Goal
 from courtyard.goals import PRESETS
@@ -25,8 +24,7 @@ def offline_copy(pages: Iterable[type[Page]], goals: Sequence[Goal] = ()) -> str
     """One HTML file. `goals` are offered beside the presets."""
     named = PRESETS | {str(goal): goal for goal in goals}
     tables = {page.key: _packed(_tables(page(), named)) for page in pages}
-    bokeh_js = (settings.bokehjs_path() / "js" / "bokeh.min.js").read_text("utf-8")
-    return shell.render(bokeh_js=Markup(bokeh_js), tables=tables)
+    return shell.render(bokeh_js=Markup(shell.bokeh_script()), tables=tables)
 
 
 class _Pool(dict[Any, int]):
@@ -41,13 +39,20 @@ def _tables(page: Page, goals: Mapping[str, Goal]) -> str:
     page.read({})
     state, body, offered = page.state(), page.body(), page.offline()
     contents, targets, nodes = _Pool(), _Pool(), _Pool()
+    latest: tuple[Frame | None, int] = None, 0
+
+    def leaf(frame: Frame) -> int:
+        nonlocal latest
+        if frame is not latest[0]:  # most steps of K leave a part as it was
+            pairs = [(targets.number(t), contents.number(encode(c))) for t, c in frame.items()]
+            latest = frame, nodes.number(tuple(pairs))
+        return latest[1]
 
     def tree(part: str, free: frozenset[str]) -> int:
         frame, read = page.fields_read_by(part)
         field = next((name for name in read if name in free), None)
         if field is None:
-            pairs = [(targets.number(t), contents.number(encode(c))) for t, c in frame.items()]
-            return nodes.number(tuple(pairs))
+            return leaf(frame)
         branches, rest = [], free - {field}
         for value in offered[field]:
             setattr(page, field, value)

@@ -131,6 +131,8 @@ class Choice(Field):
         return self._options(page) if callable(self._options) else self._options
 
     def parse(self, text: str, page: "Page") -> Any:
+        if text == self.default == "":
+            return self.settled(text, page)
         return checks.one_of(self.label, text, self.options(page))
 
     def settled(self, value: Any, page: "Page") -> Any:

@@ -50,7 +50,7 @@ def drawing(plot: Plot) -> Update:
 def drawn_once(draw: Callable[_Arguments, Plot]) -> Callable[_Arguments, Update]:
     """Share a figure among all visitors. Its arguments are small, hashable and nobody's own."""
 
-    @functools.lru_cache(maxsize=32)
+    @functools.lru_cache(maxsize=64)
     @functools.wraps(draw)
     def cached(*arguments: Any, **named: Any) -> Update:
         return drawing(draw(*arguments, **named))

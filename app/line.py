@@ -1,19 +1,17 @@
 """The line between a browser and its visit: requests in, answers out, over Panel's websocket."""
 
 import json
-from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Any
 
 import panel as pn
 from bokeh.core.properties import String
 from bokeh.model import DataModel
+from tornado.ioloop import IOLoop
 
 from app import shell
+from app.turns import in_turn
 from app.visit import Visit
 from zoo import Zoo
-
-# Answers are worked out off the event loop. Threads start only when all others are busy, so the
-# bound is high: a class that waits on one slow study must not hold up anyone else.
-_workers = ThreadPoolExecutor(max_workers=256, thread_name_prefix="visit")
 
 
 class Line(DataModel):
@@ -25,26 +23,35 @@ class Line(DataModel):
 
 def connect(given: Zoo | None = None) -> None:
     """Give the document that is being opened a visit of its own."""
-    document, line, visit = pn.state.curdoc, Line(), Visit(given)
-    assert document is not None
-    working = False
+    document: Any = pn.state.curdoc
+    line, visit, working = Line(), Visit(given), False
 
-    def receive(attribute: str, old: str, request: str) -> None:
+    def receive(attribute: str, old: str, text: str) -> None:
         nonlocal working
         if not working:  # a browser waits for each answer, and merges what happens meanwhile
-            working = True
-            _workers.submit(visit.answer, json.loads(request)).add_done_callback(schedule)
+            request, working = json.loads(text), True
+            _send_at_once(document)
+            IOLoop.current().spawn_callback(work, request)
 
-    def schedule(done: Future[str]) -> None:
-        def send() -> None:
-            nonlocal working
-            working = False
-            line.answer = done.result()
-
+    async def work(request: dict[str, Any]) -> None:
+        # A class that arrives must not queue ahead of the sliders of those already here.
+        queue = "arrivals" if request.get("open") else "changes"
+        answer = await in_turn(queue, lambda: visit.answer(request))
         if document.session_context is not None:  # the visitor may have left
-            document.add_next_tick_callback(send)
+            document.add_next_tick_callback(lambda: send(answer))
+
+    def send(answer: str) -> None:
+        nonlocal working
+        working, line.answer = False, answer
 
     line.on_change("request", receive)
     document.add_root(line)
     document.config.reconnect_session = False  # the page reconnects itself, with a new visit
     document.template = shell.served()
+
+
+def _send_at_once(document: Any) -> None:
+    """Bokeh writes a message in three pieces, and TCP would hold the last two back for 40 ms."""
+    for connection in document.session_context.session._subscribed_connections:
+        if connection._socket.ws_connection:
+            connection._socket.set_nodelay(True)

@@ -49,6 +49,23 @@ class derived(Generic[_Value]):
         return value
 
 
+class coarse(derived[_Value]):
+    """A cheap value that many states share. What reads it is redone only when it has changed."""
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
+    def __get__(self, page: Any, owner: type) -> _Value:
+        if page is None:
+            return self  # type: ignore[return-value]
+        outer, page._reads = page._reads, {}
+        try:
+            outer[self._name] = value = super().__get__(page, owner)
+        finally:
+            page._reads = outer
+        return value
+
+
 class part(derived[Frame]):
     """A derived frame. The browser is sent whatever in it has changed."""
 
@@ -116,7 +133,12 @@ class Page(param.Parameterized):
     def fields_read_by(self, name: str) -> tuple[Any, list[str]]:
         """A part's frame, and the fields that it depends on in the present state."""
         self._reads = {}
-        return getattr(self, name), list(self._reads)
+        frame, fields = getattr(self, name), self.fields()
+        names = list(self._reads)
+        for read in names:  # the list grows by what each coarse value read
+            if read not in fields:
+                names += self._memos[getattr(type(self), read)][0]
+        return frame, [read for read in names if read in fields]
 
     def offline(self) -> dict[str, Sequence[Any]]:
         """The values that each field can take in an exported file."""

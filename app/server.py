@@ -4,6 +4,9 @@ import asyncio
 import errno
 import functools
 import gc
+import gzip
+import re
+import secrets
 import sys
 import threading
 import webbrowser
@@ -18,37 +21,64 @@ from app import shell
 from app.line import connect
 from app.page import Page
 from app.pages import PAGES
+from courtyard import cache
 from courtyard.kernels import compile_kernels, limit_threads
 from zoo import Zoo
 
 LOOPBACK = "127.0.0.1"
+_REPLICA = secrets.token_hex(4)  # tells processes apart, for checking a load balancer
+
+
+def compile_aloud() -> None:
+    print("Compiling the kernels (slow only the first time) ...", flush=True)
+    compile_kernels()
+    print("Kernels ready.", flush=True)
 
 
 @functools.cache
 def warm_up() -> None:
     """Do, before anyone waits on it, the work that every visit needs."""
-    print("Compiling the kernels (slow only the first time) ...", flush=True)
-    compile_kernels()
+    compile_aloud()
     limit_threads()
     sys.setswitchinterval(0.0005)  # or each kernel call waits 5 ms behind any long Python job
     opening, *chapters = PAGES.values()
     opening.prepare()
     shell.served()
+    _packed_script()
     gc.freeze()  # Panel collects garbage after each visit; spare it all that is loaded by now
-    print("Kernels ready.", flush=True)
     threading.Thread(target=_prepare, args=(chapters,), daemon=True).start()
 
 
 def _prepare(chapters: Sequence[type[Page]]) -> None:
     """Run the studies in the background. A visitor who gets to one first shares the same run."""
     for chapter in chapters:
-        chapter.prepare()
+        with cache.scratch():
+            chapter.prepare()
+    gc.freeze()
     print("Chapters ready.", flush=True)
 
 
 class _Health(RequestHandler):
     def get(self) -> None:
-        self.write("ok\n")
+        self.write(f"ok {_REPLICA}\n")
+
+
+class _BokehScript(RequestHandler):
+    """Compressed once. Left to Tornado, it would stop the event loop for 50 ms on each visit."""
+
+    def get(self) -> None:
+        self.set_header("Content-Type", "text/javascript")
+        self.set_header("Cache-Control", "public, max-age=31536000")  # its URL holds the version
+        if "gzip" in self.request.headers.get("Accept-Encoding", ""):
+            self.set_header("Content-Encoding", "gzip")
+            self.write(_packed_script())
+        else:
+            self.write(shell.bokeh_script())
+
+
+@functools.cache
+def _packed_script() -> bytes:
+    return gzip.compress(shell.bokeh_script().encode())
 
 
 def start(
@@ -80,6 +110,8 @@ def start(
         if problem.errno == errno.EADDRINUSE:
             raise ValueError(f"port {port} is in use: choose another with --port") from None
         raise
+    script = re.escape(f"{prefix}/static/js/bokeh.min.js")
+    server._tornado.add_handlers(".*", [(script, _BokehScript)])  # ahead of Bokeh's own route
     # Only now is the port known, if the system chose it.
     direct = [f"{host}:{server.port}" for host in ("localhost", LOOPBACK, *hosts)]
     server._tornado.websocket_origins.update(origin.lower() for origin in (*direct, *origins))

@@ -6,6 +6,7 @@ from typing import Any
 
 import bokeh
 import jinja2
+from bokeh.settings import settings
 from markupsafe import Markup
 
 from app import palette
@@ -43,6 +44,10 @@ def render(**values: Any) -> str:
         config={"pages": pages, "home": next(iter(PAGES)), "dark": dict(palette.THEMES.values())},
         **values,
     )
+
+
+def bokeh_script() -> str:
+    return (settings.bokehjs_path() / "js" / "bokeh.min.js").read_text("utf-8")
 
 
 @functools.cache

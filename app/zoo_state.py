@@ -2,9 +2,9 @@
 
 import zoo as core
 from app.fields import Choice, GoalField, Seed, Tabs, Whole, doubling
-from app.page import Page, derived
+from app.page import Page, coarse, derived
 from courtyard.goals import PRESETS
-from courtyard.task import MAX_K
+from courtyard.task import LESSON_K, MAX_K
 from zoo import Scorecard, Zoo
 
 
@@ -38,6 +38,15 @@ class ZooState(Page):
     def models(self) -> Zoo:
         return core.train(self.zoo)
 
+    @coarse
+    def largest_k(self) -> int:
+        return max(LESSON_K, self.k)
+
+    @derived
+    def sweep(self) -> Scorecard:
+        """Planned at every budget that the slider usually has, so that moving it plans nothing."""
+        return self.models.grade(goal=self.goal, k=self.largest_k)
+
     @derived
     def card(self) -> Scorecard:
-        return self.models.grade(goal=self.goal, k=self.k)
+        return self.sweep.at(self.k)

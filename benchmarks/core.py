@@ -9,6 +9,7 @@ from benchmarks.timing import median_ms, one_core, report
 from courtyard import SERIES_GOAL, Goal, cache, endings
 from courtyard.task import BENCHMARK, candidates
 from tests import naive
+from zoo import uses
 
 
 def main():
@@ -43,6 +44,21 @@ def main():
                 f"twelve re-planned and graded for a new goal, K = {k}",
                 median_ms(lambda k=k: lesson.grade(k, somewhere()).taus, 500),
                 median_ms(lambda k=k: naive.grade(zoo.LESSON, 2, k, somewhere()), 3),
+            )
+            for k in (64, 128)
+        ),
+        (
+            "twelve re-planned alone, K = 128",
+            median_ms(
+                lambda: [one.plan(somewhere(), 128) for one in lesson.entrants.values()], 500
+            ),
+            median_ms(lambda: naive.grade(zoo.LESSON, 2, 128, somewhere()), 3),
+        ),
+        *(
+            (
+                f"a map of 1,000 goals, K = {k} (baseline: goal by goal)",
+                median_ms(lambda k=k: uses.survey(2, k, rng.uniform(0.49, 0.51)), 21),
+                median_ms(lambda k=k: [lesson.grade(k, Goal(*at)).taus for at in uses.CENTRES], 1),
             )
             for k in (64, 128)
         ),

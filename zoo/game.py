@@ -8,7 +8,7 @@ import numpy as np
 
 from courtyard import SERIES_GOAL
 from courtyard.arrays import Bools, Floats, Ints, frozen
-from courtyard.cache import cached
+from courtyard.cache import cached, scratch
 from courtyard.streams import Stream
 from courtyard.task import Launches
 from zoo.experiments import once
@@ -59,6 +59,7 @@ class Game:
 
 
 @cached
+@scratch()
 def deal(code: str, /) -> Game:
     """The game of a code. A hash stands between the two, so the code does not give the zoo away."""
     digest = hashlib.sha256(f"courtyard game {code}".encode()).digest()

@@ -10,7 +10,8 @@ import numba
 import numpy as np
 
 from courtyard import Goal
-from courtyard.arrays import Bools, Floats, Ints
+from courtyard.arrays import Bools, Floats, Ints, frozen
+from courtyard.cache import cached
 from courtyard.kernels import array, kernel
 from courtyard.task import BENCHMARK, BLOCK, Launches
 
@@ -27,6 +28,11 @@ class Plan:
     imagined: Floats  # [K]: the share that the model imagines to hit
     judged: Floats  # [K]: the share of one half's picks that the other half imagines to hit
 
+    def up_to(self, k: int) -> "Plan":
+        return Plan(
+            self.picks[:k], self.hits[:k], self.real[:k], self.imagined[:k], self.judged[:k]
+        )
+
 
 def plan(imagination: Imagination, goal: Goal, k: int, launches: Launches = BENCHMARK) -> Plan:
     """Plan every launch at every budget up to `k`."""
@@ -42,7 +48,12 @@ def plan(imagination: Imagination, goal: Goal, k: int, launches: Launches = BENC
 
 def exact_plan(goal: Goal, k: int, launches: Launches = BENCHMARK) -> Plan:
     """The simulator's own plan. Its real success is the reach."""
-    return plan(lambda block: np.stack([launches.endings(block)] * 2), goal, k, launches)
+    return plan(lambda block: _exact_imagination(launches, block), goal, k, launches)
+
+
+@cached
+def _exact_imagination(launches: Launches, block: int, /) -> Floats:
+    return frozen(np.stack([launches.endings(block)] * 2))
 
 
 @kernel(

@@ -10,10 +10,9 @@ import numpy as np
 
 from courtyard import Goal
 from courtyard.arrays import Bools, Floats
-from courtyard.checks import one_of
+from courtyard.checks import one_of, whole_number
 from courtyard.task import BENCHMARK, BLOCK, candidates
 from zoo.exams import Exam, Sitting
-from zoo.planner import exact_plan
 from zoo.stats.ranks import kendall_taus
 
 if TYPE_CHECKING:
@@ -42,15 +41,37 @@ class Scorecard:
     sittings: Mapping[str, Sitting]
     values: Mapping[str, Floats]  # by exam; NaN where it does not apply
     real: Floats
+    reaches: Floats  # the exact model's success at each budget up to K
+
+    @classmethod
+    def of(
+        cls, seed: int, exams: Mapping[str, Exam], sittings: Mapping[str, Sitting], reaches: Floats
+    ) -> "Scorecard":
+        values = {
+            key: np.array([exam(sitting) for sitting in sittings.values()], dtype=float)
+            for key, exam in exams.items()
+        }
+        real = np.array([sitting.plan.real[-1] for sitting in sittings.values()])
+        first = next(iter(sittings.values()))
+        return cls(seed, first.goal, first.k, exams, sittings, values, real, reaches)
+
+    def at(self, k: int) -> "Scorecard":
+        """The scorecard at a smaller budget, with no new planning."""
+        k = whole_number("K", k, 1, self.k)
+        sittings = {
+            name: Sitting(sitting.entrant, self.goal, k, sitting.plan.up_to(k))
+            for name, sitting in self.sittings.items()
+        }
+        return self.of(self.seed, self.exams, sittings, self.reaches[:k])
 
     @property
     def names(self) -> list[str]:
         return list(self.sittings)
 
-    @functools.cached_property
+    @property
     def reach(self) -> float:
         """The exact model's success."""
-        return float(exact_plan(self.goal, self.k).real[-1])
+        return float(self.reaches[-1])
 
     @functools.cached_property
     def taus(self) -> dict[str, float | None]:
@@ -80,8 +101,9 @@ class Scorecard:
         """Whether each launch really hits."""
         return self._sitting(model).plan.hits[self.k - 1]
 
-    def shot(self, model: str, launch: int) -> Shot:
-        candidate = int(self.picks(model)[launch])
+    def shot(self, model: str, launch: int, candidate: int | None = None) -> Shot:
+        """The model's pick at this launch, unless another candidate is named."""
+        candidate = int(self.picks(model)[launch]) if candidate is None else candidate
         block, row = divmod(candidate, BLOCK)
         x, y = self._sitting(model).entrant.imagined_ending(launch, candidate).tolist()
         real, centre = BENCHMARK.endings(block)[:, row, launch], (self.goal.x, self.goal.y)

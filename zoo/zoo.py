@@ -4,13 +4,12 @@ import dataclasses
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-import numpy as np
-
 from courtyard import SERIES_GOAL, Goal, Log, checks
 from courtyard.task import MAX_K
 from zoo.entrants import Entrant, trained
 from zoo.exams import EXAMS, Exam, Sitting, intervention_set
 from zoo.models import Guest, Model
+from zoo.planner import exact_plan
 from zoo.recipe_files import LESSON
 from zoo.recipes import Recipe, new_name
 from zoo.scorecard import Scorecard
@@ -44,12 +43,7 @@ class Zoo:
             name: Sitting(entrant, aim, k, entrant.plan(aim, k))
             for name, entrant in self.entrants.items()
         }
-        values = {
-            key: np.array([exam(sitting) for sitting in sittings.values()], dtype=float)
-            for key, exam in self.exams.items()
-        }
-        real = np.array([sitting.plan.real[-1] for sitting in sittings.values()])
-        return Scorecard(self.seed, aim, k, self.exams, sittings, values, real)
+        return Scorecard.of(self.seed, self.exams, sittings, exact_plan(aim, k).real)
 
     def with_recipe(self, name: str, recipe: Recipe) -> "Zoo":
         return self._with(new_name(name, self.entrants), trained(recipe, self.seed))

@@ -23,9 +23,6 @@ CLEAN = 100  # launches, in the third belief
 class Answer(Tabs):
     """Empty until the learner has committed."""
 
-    def parse(self, text: str, page: Page) -> str:
-        return text and super().parse(text, page)
-
     def settled(self, value: str, page: Page) -> str:
         return value
 

@@ -24,13 +24,15 @@ export class Line {
   }
 
   // The page's own address gives a new token, whichever replica answers now.
-  async reconnect() {
+  // `onRefused` is called each time that the server gives the page but no connection.
+  async reconnect(onRefused) {
     for (let wait = 300; ; wait = Math.min(1.5 * wait, 4000)) {
       await pause(wait * (0.5 + Math.random())) // so that a class does not come back all at once
       try {
         const response = await fetch(location.pathname, { cache: "no-store", signal: AbortSignal.timeout(8000) })
         const token = tokenIn(new DOMParser().parseFromString(await response.text(), "text/html"))
         if (await (this.#ready = this.#connect(token))) return
+        onRefused()
       } catch {
         // The server is not back yet.
       }

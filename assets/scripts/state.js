@@ -119,9 +119,12 @@ function writeLink() {
 
 // The new visit knows nothing: tell it the view, the upload and what was being changed.
 async function recover(failed) {
-  one("#connection").textContent = "The connection to the server is lost. Reconnecting …"
-  await current.line.reconnect()
-  one("#connection").textContent = ""
+  const say = (text) => (one("#connection").textContent = text)
+  say("The connection to the server is lost. Reconnecting …")
+  await current.line.reconnect(() =>
+    say(`The server refuses a live connection from ${location.host}. Start it with --origins ${location.host}, and let any proxy pass websockets. Trying again …`),
+  )
+  say("")
   const { page, state } = current
   const view = { ...state, ...(failed.page === page ? failed.set : {}) }
   const restore = Object.entries(uploads).flatMap(([owner, sent]) => [

@@ -1,0 +1,222 @@
+"""The pages, as a browser would ask for them, but without one."""
+
+import base64
+import json
+import random
+import re
+from html import unescape
+from urllib.parse import parse_qsl
+
+import pytest
+
+import zoo
+from app.pages import PAGES
+from app.paths import ASSETS
+from app.visit import Visit
+from zoo import game
+
+
+class Tab:
+    def __init__(self, page, given=None, **fields):
+        self.page, self.visit, self.shown, self.heard = page, Visit(given), {}, ""
+        self.ask(open=True, set=fields)
+
+    def ask(self, **request):
+        text = self.visit.answer({"page": self.page, **request})
+        self.answer, self.heard = json.loads(text), self.heard + text
+        self.shown |= self.answer["frame"]
+        self.notes, self.state = self.answer["notes"], self.answer.get("state")
+        return self
+
+    def upload(self, text):
+        file = {"name": "mine.txt", "content": base64.b64encode(text.encode()).decode()}
+        return self.ask(act=["upload", file])
+
+    def text(self, slot):
+        return " ".join(unescape(re.sub("<.*?>", " ", self.shown[slot])).split())
+
+
+EDGES = {
+    "k": ["1", "2", "128"],
+    "goal": ["moved"],
+    "zoo": ["1", "20"],
+    "p1": ["0", "40", "100", "40.0000001"],
+    "p2": ["0", "100"],
+    "accuracy": ["0", "50", "100"],
+    "clean": ["1", "1000000000"],
+    "units": ["1"],
+    "trials": ["1"],
+    "reach": ["0"],
+    "code": ["A", "B"],
+}
+FREE_GOALS = ["0,0,0.01", "8,5,2", "4,2.5,2"]
+
+
+@pytest.mark.parametrize("key", PAGES)
+def test_after_any_moves_a_page_shows_what_its_link_would(key):
+    chance, page, tab = random.Random(key), PAGES[key](), Tab(key)
+    page.read({})
+    options = {
+        name: [*map(field.spell, field.offered(page)), *EDGES.get(name, [])]
+        for name, field in page.fields().items()
+        if name != "over"  # twenty maps for each move would be slow
+    }
+    if key in ("zoo", "first", "map", "build"):
+        options["goal"] += FREE_GOALS
+    for _ in range(25):
+        names = chance.sample(list(options), min(2, len(options)))
+        changes = {name: chance.choice(options[name][-4:]) for name in names}
+        if changes.get("trials", "1") not in EDGES["trials"]:
+            del changes["trials"]
+        assert tab.ask(set=changes).notes == [], changes
+        fresh = Tab(key, **tab.state)
+        assert fresh.state == tab.state
+        assert fresh.shown.items() <= tab.shown.items()
+        assert not re.search(
+            r"\b(nan|None|inf)\b", " ".join(v for v in fresh.shown.values() if isinstance(v, str))
+        )
+
+
+@pytest.mark.parametrize("key", PAGES)
+@pytest.mark.parametrize(
+    "bad", ["nan", "-1e999", "1e30", "<b>", "9" * 5000, "1,2,3,4"], ids=lambda t: t[:7]
+)
+def test_a_bad_field_falls_back_with_a_note(key, bad):
+    for name in PAGES[key].fields():
+        tab = Tab(key, **{name: bad})
+        if name == "code" and tab.state[name] == bad.upper():
+            continue
+        assert len(tab.notes) == 1, name
+        assert tab.notes[0].endswith("instead.")
+        assert len(tab.notes[0]) < 300
+
+
+def test_a_bad_field_spoils_no_other():
+    tab = Tab("zoo", k="99999", a="nobody", goal="4,1.2", launch="7")
+    assert [tab.state[name] for name in ("k", "a", "goal", "launch")] == [
+        "64",
+        "narrow",
+        "moved",
+        "7",
+    ]
+    assert "from 1 to 1,024" in tab.notes[0]
+    assert "one of tiny, small" in tab.notes[1]
+
+
+def test_ties_are_explained_in_words():
+    tab = Tab("zoo", k="1")
+    assert "undefined: every model hits" in tab.text("verdict")
+    assert "rates are equal" in tab.text("price")
+
+
+@pytest.mark.parametrize(
+    "link",
+    sorted(
+        {
+            unescape(link)
+            for file in (
+                *ASSETS.glob("lesson/*.md"),
+                *ASSETS.parent.glob("docs/*.md"),
+                ASSETS.parent / "README.md",
+            )
+            for link in re.findall(r'(?:href="|5006/)\?([^"{)`\s]+)[")`]', file.read_text("utf-8"))
+        }
+    ),
+)
+def test_every_link_in_the_lesson_and_the_docs_opens(link):
+    fields = dict(parse_qsl(link))
+    tab = Tab(fields.pop("page", "zoo"), **fields)
+    assert tab.notes == []
+    assert fields.keys() <= {*tab.state, "projector", "guess", "theme", "frame", "only", "hide"}
+
+
+def test_a_zoo_from_python_shows_its_guest_and_its_exam():
+    @zoo.exam(better="lower")
+    def first_pick(sitting):
+        return int(sitting.plan.picks[-1, 0])
+
+    mine = zoo.train().with_model("exact", zoo.Simulator()).with_exam(first_pick)
+    tab = Tab("zoo", mine, a="exact", exam="coverage")
+    assert (tab.notes, tab.text("a.exam"), tab.text("a.real")) == ([], "does not apply", "85 %")
+    assert "over 12 models" in tab.text("verdict")
+    assert "over 13 models" in tab.ask(set={"exam": "first_pick"}).text("verdict")
+
+
+def test_mids_recipe_gives_mids_numbers_and_one_luck_gives_twins():
+    for luck, other in (("0", "mid"), ("1", "twin")):
+        tab = Tab("build", luck=luck, b=other)
+        for name in ("{}.exam", "{}.real", "{}.real-miss", "budget.{}"):
+            assert tab.shown[name.format("a")] == tab.shown[name.format("b")]
+
+
+def test_a_recipe_file_is_its_visitors_alone_and_a_faulty_one_loses_nothing():
+    tab = Tab("build").upload(
+        'version = 1\n[[recipe]]\nname = "<i>secret"\n[[recipe]]\nname = "Mine"'
+    )
+    assert (tab.notes, tab.state["a"]) == ([], "<i>secret")
+    assert "&lt;i&gt;secret" in tab.shown["choose-a"]
+    assert "mine 2" in tab.shown["choose-a"]
+    assert "secret" not in Tab("build").heard
+    assert (
+        "did you mean 'units'"
+        in tab.upload('version = 1\n[[recipe]]\nname = "x"\nunit = 3').notes[0]
+    )
+    assert tab.state["a"] == "<i>secret"
+    assert tab.ask(act=["retrain", ""]).notes == []
+
+
+def test_the_game_tells_no_truth_before_the_commit():
+    tab, dealt = Tab("game", code="class"), game.deal("CLASS")
+    for model in (1, 2, 3):
+        tab.ask(act=["launch", f"{model} 90"])
+    assert tab.text("left").startswith("0 launches left")
+    assert "too few launches" in tab.ask(act=["launch", "4 1"]).notes[0].lower()
+    assert not re.search(r"\b(narrow|plenty|confounded)\b", tab.heard)
+    assert tab.shown["intervals.marks"]["set"]["data"]["x"] == []
+    assert f"{dealt.hits[2, :20].sum()} of 20" in tab.text("table")
+    tab.ask(act=["commit", "3"])
+    assert f"chose {dealt.names[2]} , which hits {100 * dealt.truth[2]:.1f} %" in tab.text("reveal")
+    assert "already committed" in tab.ask(act=["commit", "1"]).notes[0]
+    assert tab.ask(set={"code": ""}).shown["reveal"] == ""
+
+
+def test_an_audit_keeps_the_upload_and_the_choices_through_a_fault():
+    table = "name,proxy,outcome\nsecret,1,1\nb,2,oops\nc,3,3"
+    tab = Tab("audit").upload(table)
+    assert "Choose one column for the real outcome" in tab.text("answer")
+    tab.ask(act=["assign", "1 higher"]).ask(act=["assign", "2 real"])
+    assert "Row 3, column 'outcome': 'oops' is not a number" in tab.text("answer")
+    assert "No table was found" in tab.upload("nothing").notes[0]
+    assert "secret" in tab.text("preview")
+    assert "tau 1.00" in tab.upload(table.replace("oops", "2")).text("sentences")
+    assert "secret" not in Tab("audit").heard
+    assert not [name for name, field in PAGES["audit"].fields().items() if field.linked]
+
+
+@pytest.mark.parametrize(
+    ("table", "roles"),
+    [
+        ("m,p,r\na,1,1", "model higher real"),
+        ("m,p,r\na,,1\nb,,2\nc,,3", "model higher real"),
+        ("m,p,r\na,1,5\nb,1,5\nc,1,5", "model lower real"),
+        ("m,p,r\na,1e-90,-1e99\nb,2e-90,1e99\nc,3e-90,0", "model lower real"),
+        ("m,t,r\na,1,yes\na,2,yes\nb,1,no", "model trial_id real"),
+        ("g,m,p,r,n\nx,a,1,1,5\nx,b,2,0,5\ny,a,1,0.2,\ny,b,3,0.4,", "by model higher real trials"),
+    ],
+)
+def test_an_odd_table_has_a_page_and_a_report(table, roles):
+    tab = Tab("audit").upload(table).ask(set={"roles": roles})
+    assert tab.notes == []
+    assert "problem" not in tab.shown["answer"]
+    if "by" in roles:
+        assert tab.ask(set={"group": "1"}).notes == []
+    for what in ("html", "json", "proxies", "models", "pairs"):
+        assert tab.ask(act=["download", what]).answer["download"]["content"]
+
+
+def test_the_template_is_the_example():
+    tab = Tab("audit")
+    example = tab.shown["sentences"]
+    template = base64.b64decode(tab.ask(act=["download", "template"]).answer["download"]["content"])
+    assert tab.upload(template.decode()).shown["sentences"] == example
+    assert "its winner, narrow, is 21 points behind big" in example

@@ -1,0 +1,109 @@
+"""A browser tab on Courtyard, in the terms that the tests speak."""
+
+from urllib.parse import urlsplit
+
+_CHART = """async (name) => (await import("charts")).chartIn(document.querySelector(`[data-chart="${name}"]`))"""
+
+
+class Tab:
+    def __init__(self, browser, url, size=(1366, 768), **options):
+        viewport = dict(zip(("width", "height"), size, strict=True))
+        self.page = browser.new_context(viewport=viewport, **options).new_page()
+        self.problems = []
+        self.page.on("pageerror", lambda error: self.problems.append(str(error)))
+        self.page.on("dialog", lambda dialog: self.problems.append("A script opened a dialog"))
+        self.page.on("console", self._hear)
+        self.page.context.route(self._is_outside, self._block)
+        self.page.goto(url)
+        if self.page.locator("main").count():
+            self.settle()
+
+    def settle(self):
+        self.page.wait_for_selector("main[aria-busy=false]", timeout=60_000)
+        self.page.wait_for_timeout(150)  # for the charts to paint and the link to be written
+        return self
+
+    def click(self, selector):
+        self.page.locator(selector).first.click()
+        return self.settle()
+
+    def enter(self, field, text):
+        self.page.fill(f"#field-{field}", str(text))
+        return self.press("Enter")
+
+    def press(self, key):
+        self.page.keyboard.press(key)
+        return self.settle()
+
+    def upload(self, name, content):
+        self.page.set_input_files(
+            "input[type=file]", {"name": name, "mimeType": "text/plain", "buffer": content}
+        )
+        self.page.wait_for_timeout(300)  # the file is read before the page gets busy
+        return self.settle()
+
+    def download(self, selector):
+        with self.page.expect_download() as saving:
+            self.page.locator(selector).first.click()
+        return saving.value.path().read_bytes()
+
+    def text(self, selector="main"):
+        return " ".join(self.page.locator(selector).first.inner_text().split())
+
+    def slot(self, name):
+        return self.text(f'[data-slot="{name}"]')
+
+    def numbers(self):
+        """Every number in every chart, by the name of its source."""
+        return self.page.evaluate(
+            f"""async () => {{
+              const names = [...document.querySelectorAll("[data-chart]")].map((plot) => plot.dataset.chart)
+              const models = (await Promise.all(names.map({_CHART}))).flatMap(({{ named }}) => [...named])
+              const sources = models.filter(([, model]) => model.data)
+              return JSON.parse(JSON.stringify(Object.fromEntries(sources.map(([name, {{ data }}]) => [name, data]))))
+            }}"""
+        )
+
+    def in_chart(self, chart, function, *arguments):
+        """Call JavaScript with the chart's Bokeh view and document."""
+        call = f"async ([name, more]) => ({function})(await ({_CHART})(name), ...more)"
+        return self.page.evaluate(call, [chart, arguments])
+
+    def point(self, chart, x, y):
+        """Where a chart's (x, y) is in the window, once the chart is scrolled into view."""
+        return self.in_chart(
+            chart,
+            """({ view }, x, y) => {
+              view.el.scrollIntoView({ block: "nearest" })
+              const { left, top } = view.el.getBoundingClientRect()
+              return [left + view.frame.x_scale.compute(x), top + view.frame.y_scale.compute(y)]
+            }""",
+            x,
+            y,
+        )
+
+    def dot(self, chart, row):
+        dots = self.numbers()[f"{chart}.dots"]
+        return self.point(chart, dots["x"][row], dots["y"][row])
+
+    def tooltip(self, place):
+        self.page.mouse.move(place[0] + 1, place[1])
+        self.page.mouse.move(*place)
+        return self.text(".bk-tooltip-content:visible")
+
+    def close_after_outage(self):
+        """A browser reports each connection that fails, and here some were meant to."""
+        self.page.close()
+        self.problems = [text for text in self.problems if "connect" not in text.lower()]
+
+    def _hear(self, message):
+        if message.type == "error":
+            self.problems.append(message.text)
+
+    def _is_outside(self, url):
+        address = urlsplit(url)
+        return address.scheme != "file" and address.hostname not in ("localhost", "127.0.0.1")
+
+    def _block(self, route):
+        self.problems.append(f"Asked another host: {route.request.url}")
+        route.abort()

@@ -1,0 +1,165 @@
+import itertools
+import json
+
+import pytest
+
+import zoo
+from app.paths import ASSETS
+from courtyard import Goal
+
+PUBLISHED = {
+    key.removeprefix("zoo2."): figure["value"]
+    for key, figure in json.loads((ASSETS / "figures.json").read_text()).items()
+}
+
+
+def tau(key):
+    return f"{PUBLISHED[f'tau.{key}']:+.2f}".replace("-", "−")
+
+
+def test_the_tour_shows_the_published_numbers(visit):
+    tab = visit()
+
+    def shows(*slots, pattern, keys):
+        expected = [pattern.format(PUBLISHED[key]) for key in keys]
+        assert [tab.slot(slot).split(" ✓")[0].split(" ✗")[0] for slot in slots] == expected
+        assert all(text in tab.slot("tour") for text in expected)
+
+    shows("a.exam", "b.exam", pattern="{:.2f} m", keys=["narrow.held_out_m", "big.held_out_m"])
+    shows("a.real", "b.real", pattern="{:.0f} %", keys=["narrow.real_pct", "big.real_pct"])
+    assert f"τ = {tau('series.held_out')} over 12 models (95 % interval" in tab.slot("verdict")
+    tab.press("ArrowRight")
+    assert f"τ = {tau('series.imagined')}" in tab.slot("verdict")
+    assert f"imagined success {tau('series.imagined')}" in tab.slot("tour")
+    tab.press("ArrowRight")
+    shows("a.real", pattern="{:.0f} %", keys=["narrow.real_moved_goal_pct"])
+    assert all(tau(f"moved.{exam.key}") in tab.slot("taus") for exam in zoo.EXAMS)
+    tab.click("[data-tour=next]")
+    keys = [
+        f"{name}.{kind}_k128_pct" for name in ("narrow", "big") for kind in ("imagined", "real")
+    ]
+    shows("a.exam", "a.real", "b.exam", "b.real", pattern="{:.0f} %", keys=keys)
+    tab.press("ArrowRight")
+    keys = [
+        f"{name}.launch40_{kind}_miss_m"
+        for name in ("narrow", "big")
+        for kind in ("imagined", "real")
+    ]
+    shows(
+        "a.imagined-miss",
+        "a.real-miss",
+        "b.imagined-miss",
+        "b.real-miss",
+        pattern="{:.2f} m",
+        keys=keys,
+    )
+    tab.press("ArrowRight")
+    shows("a.real", "b.real", pattern="{:.0f} %", keys=["twin.real_pct", "mid.real_pct"])
+    assert f"{PUBLISHED['launches_to_tell.twin_mid']:.0f} launches" in tab.slot("price")
+    assert "?" not in tab.click("[data-reset]").page.url
+
+
+def test_a_dragged_goal_is_graded_and_its_link_reopens_the_view(visit):
+    tab = visit("?exam=intervention&k=128&a=twin&b=mid&launch=7&zoo=3")
+    tab.page.mouse.move(*tab.point("yard", 6.6, 2.5))
+    tab.page.mouse.down()
+    tab.page.mouse.move(*tab.point("yard", 5, 4), steps=8)
+    tab.page.mouse.up()
+    x, y = (float(tab.settle().page.input_value(f"#goal-{axis}")) for axis in "xy")
+    assert (x, y) == pytest.approx((5, 4), abs=0.04)
+    assert (
+        tab.slot("a.real") == f"{100 * zoo.train(3).grade(128, Goal(x, y))['twin']['real']:.0f} %"
+    )
+    link = tab.click("[data-share]").page.input_value("#share-link")
+    assert tab.page.locator("#share-qr").is_visible()
+    assert link == tab.page.url
+    again = visit(link)
+    assert (again.text(), again.numbers()) == (tab.text(), tab.numbers())
+
+
+def test_a_finger_drags_the_goal_on_a_phone(visit):
+    tab = visit(size=(390, 800), has_touch=True, is_mobile=True)
+    touch = tab.page.context.new_cdp_session(tab.page)
+    for kind, x in (("Start", 6.6), ("Move", 5), ("Move", 4), ("End", None)):
+        points = [dict(zip("xy", tab.point("yard", x, 2.5), strict=True))] if x else []
+        touch.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
+    assert float(tab.settle().page.input_value("#goal-x")) == pytest.approx(4, abs=0.05)
+
+
+def test_the_keyboard_moves_the_goal_and_k(visit):
+    tab = visit()
+    tab.page.focus(".goal-handle")
+    tab.press("ArrowLeft").page.focus("#slider-k")
+    assert tab.press("End").page.url.endswith("?goal=6.5,2.5&k=1024")
+    assert tab.numbers()["budget.a"]["k"][-1] == 1024
+
+
+def test_a_dot_tells_its_recipe_and_a_click_chooses_it(visit):
+    tab = visit()
+    place = tab.dot("ranking", list(zoo.LESSON).index("cautious"))
+    assert "64 units, 500 trials, reach 1.2 m/s" in tab.tooltip(place)
+    tab.page.mouse.click(*place)
+    tab.page.wait_for_url("**/?a=cautious")
+    assert tab.slot("a.name") == "cautious"
+
+
+def test_playing_moves_the_balls_and_puts_them_back(visit):
+    tab = visit()
+    at_rest = tab.numbers()
+    assert tab.click("[data-play]").numbers()["yard.a.ball"] != at_rest["yard.a.ball"]
+    tab.page.wait_for_selector("[data-play]:not(.playing)")
+    assert tab.numbers() == at_rest
+
+
+def test_a_bad_field_gets_a_note_and_the_others_apply(visit):
+    tab = visit("?k=0&a=<img src=x onerror=alert(1)>&goal=moved&theme=pink")
+    assert "K must be a whole number from 1 to 1,024" in tab.text("#notes")
+    assert "<img src=x" in tab.text("#notes")
+    assert tab.page.url.endswith("?goal=moved")
+
+
+def test_a_result_stays_hidden_until_the_class_has_guessed(visit):
+    tab = visit("?guess=1&projector=1")
+    assert "?" in tab.text()
+    assert "24 %" not in tab.text()
+    assert "24 %" in tab.press("ArrowRight").text()
+    assert "Which does worst?" in tab.press("ArrowRight").text()
+    assert not tab.page.locator("[data-chart=ranking]").is_visible()
+
+
+def test_a_laptop_shows_the_controls_the_charts_and_the_taus_together(visit):
+    tab = visit()
+    for selector in (".board-controls", ".board", ".taus"):
+        box = tab.page.locator(selector).bounding_box()
+        assert box["y"] + box["height"] <= 768
+
+
+@pytest.mark.parametrize("size", [(1366, 768), (390, 800)])
+@pytest.mark.parametrize(
+    "view", ["", "?k=1", "?exam=imagined&k=128", "?exam=intervention&goal=moved"]
+)
+def test_every_model_is_labelled_and_no_labels_overlap(visit, size, view):
+    boxes = visit(view, size=size).in_chart(
+        "ranking",
+        """({ doc, view }) => {
+          const { data } = [...doc.all_models].find((model) => model.data?.x0)
+          const ruler = document.createElement("canvas").getContext("2d")
+          ruler.font = `12px ${getComputedStyle(document.body).fontFamily}`
+          const { x_scale, y_scale } = view.frame
+          return data.text.map((text, n) => [x_scale.compute(data.x[n]), y_scale.compute(data.y[n]), ruler.measureText(text).width])
+        }""",
+    )
+    assert len(boxes) == 12
+    for (x, y, width), (u, v, other) in itertools.combinations(boxes, 2):
+        assert abs(x - u) >= (width + other) / 2 or abs(y - v) >= 12
+
+
+def test_a_chart_is_also_a_table_a_csv_and_a_picture(visit):
+    tab = visit()
+    menu = "[data-part=ranking] summary"
+    rows = tab.click(menu).download("[data-chart-tool=csv]").decode("utf-8-sig").splitlines()
+    assert (len(rows), rows[0][:12]) == (13, "Model,Recipe")
+    assert tab.click(menu).download("[data-chart-tool=png]").startswith(b"\x89PNG")
+    assert "big-cautious 128 units" in tab.click(menu).click("[data-chart-tool=table]").text(
+        "#table"
+    )

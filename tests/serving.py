@@ -1,0 +1,113 @@
+"""Real servers on the loopback, for tests and benchmarks."""
+
+import contextlib
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+import urllib.request
+from pathlib import Path
+
+ROOT = Path(__file__).parents[1]
+COURTYARD = [sys.executable, "-m", "app.cli"]
+_DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+def fetch(url, **headers):
+    return _DIRECT.open(urllib.request.Request(url, headers=headers), timeout=30)
+
+
+def wait_until(condition, seconds=180):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "waited too long"
+        time.sleep(0.1)
+
+
+class Server:
+    """A process that listens on `port`, running for the length of a `with` block."""
+
+    def __init__(self, *options, command=None, port=None, path="/", cwd=ROOT, env=None, user=None):
+        self.port = port or free_port()
+        self.url = f"http://localhost:{self.port}{path}"
+        self._command = command or [*COURTYARD, "serve", "--port", str(self.port), *options]
+        self._how = {"cwd": cwd, "env": os.environ | (env or {}), "user": user}
+
+    def __enter__(self):
+        self._log = tempfile.TemporaryFile("a+", encoding="utf-8")
+        output = {"stdout": self._log, "stderr": subprocess.STDOUT}
+        self.process = subprocess.Popen(self._command, **output, **self._how)
+        try:
+            wait_until(self._answers)
+        except BaseException:
+            self.__exit__()
+            raise
+        return self
+
+    def __exit__(self, *_):
+        self.process.terminate()
+        self.process.wait()
+        self._log.close()
+
+    @property
+    def output(self):
+        self._log.seek(0)
+        return self._log.read()
+
+    def warmed(self):
+        wait_until(lambda: "Chapters ready" in self.output)
+        return self
+
+    def _answers(self):
+        assert self.process.poll() is None, self.output
+        try:
+            return fetch(self.url).status == 200
+        except OSError:
+            return False
+
+
+def find_nginx():
+    return shutil.which("nginx", path=os.environ["PATH"] + os.pathsep + "/usr/sbin")
+
+
+@contextlib.contextmanager
+def behind_nginx(replicas):
+    """deploy/nginx.conf, with only its addresses changed, in front of local replicas."""
+    port = free_port()
+    options = "--prefix", "/courtyard", "--origins", f"http://localhost:{port}"
+    with contextlib.ExitStack() as stack:
+        home = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        home.chmod(0o755)
+        servers = [
+            stack.enter_context(Server(*options, path="/courtyard/")) for _ in range(replicas)
+        ]
+        site = (ROOT / "deploy/nginx.conf").read_text().replace("8080", f"127.0.0.1:{port}")
+        for name, server in zip(("one", "two"), (servers[0], servers[-1]), strict=True):
+            site = site.replace(f"{name}:5006", f"127.0.0.1:{server.port}")
+        kinds = "client_body", "proxy", "fastcgi", "uwsgi", "scgi"
+        scratch = "".join(f"{kind}_temp_path {home}/{kind};" for kind in kinds)
+        (home / "main.conf").write_text(
+            f"daemon off; pid {home}/pid; events {{}} http {{ access_log off; {scratch}\n{site}}}"
+        )
+        command = [find_nginx(), "-e", "stderr", "-c", str(home / "main.conf")]
+        yield stack.enter_context(Server(command=command, port=port, path="/courtyard/")), servers
+
+
+def launch_chromium(playwright):
+    """The Chrome or Chromium on this machine, or None."""
+    from playwright.sync_api import Error
+
+    quiet = ["--disable-background-networking", "--disable-component-update"]
+    paths = filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome")))
+    for which in (*({"executable_path": path} for path in paths), {"channel": "chrome"}):
+        with contextlib.suppress(Error):
+            return playwright.chromium.launch(args=quiet, **which)
+    return None

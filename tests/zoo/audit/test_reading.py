@@ -1,0 +1,126 @@
+import csv
+import io
+import random
+
+import openpyxl
+import pytest
+
+from zoo.audit import audit, files, read_table
+
+HEADER = ["model", "score", "success rate", "trials"]
+ROWS = [
+    ["Café, large", 1.25, 0.45, 20],
+    ["Müller", 0.5, 0.1, 20],
+    ["naïve", 2.75, 0.8, 40],
+    ["plain", 1.5, 0.35, 20],
+]
+
+
+def saved(header=HEADER, rows=ROWS, separator=",", cell=str, above=()):
+    text = io.StringIO()
+    body = [[row[0], *map(cell, row[1:])] if row else row for row in rows]
+    csv.writer(text, delimiter=separator).writerows([*above, header, *body])
+    return text.getvalue()
+
+
+def workbook(*rows):
+    book, content = openpyxl.Workbook(), io.BytesIO()
+    for row in rows:
+        book.active.append(row)
+    book.save(content)
+    return content.getvalue()
+
+
+def answer(content, **changes):
+    question = {"model": "model", "real": "success rate", "higher": "score", "trials": "trials"}
+    return audit(read_table(content), **question | changes)
+
+
+def with_commas(value):
+    return str(value).replace(".", ",")
+
+
+def with_rates(write):
+    return [[name, score, write(rate), trials] for name, score, rate, trials in ROWS]
+
+
+SAVED = {
+    "tabs": saved(separator="\t"),
+    "semicolons and decimal commas": saved(separator=";", cell=with_commas),
+    "quoted decimal commas": saved(cell=with_commas),
+    "percent signs": saved(rows=with_rates(lambda rate: f"{100 * rate:.0f} %")),
+    "bare percentages": saved(rows=with_rates(lambda rate: round(100 * rate))),
+    "byte-order mark": saved().encode("utf-8-sig"),
+    "Windows-1252": saved(separator=";", cell=with_commas).encode("cp1252"),
+    "UTF-16": saved(separator="\t").encode("utf-16"),
+    "another case": saved(["Model", "SCORE", "Success_Rate", "Trials"]),
+    "spaces": saved([f" {name} " for name in HEADER], cell=lambda value: f"  {value} "),
+    "empty rows": saved(rows=[[], ROWS[0], ["", "", "", ""], *ROWS[1:], []]),
+    "a title": saved(above=[["Results, March 2026"], []]),
+    "a padded title": saved(separator=";", above=[["Results", "", "", ""]]),
+    "rows in another order": saved(rows=ROWS[::-1]),
+    "xlsx": workbook(HEADER, *ROWS),
+    "xlsx with a title": workbook(["Results"], [], HEADER, *ROWS),
+}
+
+
+@pytest.mark.parametrize("how", SAVED)
+def test_a_table_as_people_save_it_gives_the_clean_result(how):
+    clean = answer(saved().encode()).to_dict()["groups"]
+    assert clean[0]["proxies"]["score"]["tau"] == pytest.approx(2 / 3)
+    assert clean[0]["trials"]["winner"] == "naïve"
+    assert answer(SAVED[how]).to_dict()["groups"] == clean
+
+
+def test_a_bare_45_is_a_percentage_only_beside_trials_and_then_says_so():
+    content = SAVED["bare percentages"]
+    assert "read as a percentage" in answer(content).notes[0]
+    without = answer(content, trials=None)
+    assert not without.notes
+    assert without.groups[0].results.real.values.max() == 80
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (saved(rows=[*ROWS, ROWS[1]]), "Rows 3 and 6 both hold the model 'Müller'"),
+        (saved().replace("2.75", "high"), "Row 4, column 'score': 'high' is not a number"),
+        (saved().replace("0.45", "145"), "Row 2, column 'success rate'.* not a rate"),
+        (
+            saved().replace("score", "metric"),
+            "no column 'score'. The columns are 'model', 'metric'",
+        ),
+        (saved().replace("trials", "score"), "2 columns are named 'score'|no column 'trials'"),
+        (saved().replace('"Café, large"', "Café, large"), "Row 2 has 5 cells"),
+        (saved().replace('large"', "large"), "quotation mark"),
+        ('model,score,success rate,trials\na,"1,234",1,5\nb,7,0,5', "decimal mark or a thousands"),
+        (saved(rows=[]), "no rows below its header"),
+        ("", "No table was found"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not a CSV, TSV or xlsx"),
+        (workbook(HEADER, *ROWS)[:500], "cannot be read as an xlsx"),
+        (b"a,b\n" * (files.MOST_BYTES // 4 + 1), "larger than the limit of 10 MB"),
+        ("a," * 2000 + "b\n1,2", "past the limit"),
+    ],
+    ids=lambda value: value[:30] if isinstance(value, str) else "bytes",
+)
+def test_a_fault_is_named(content, message):
+    with pytest.raises(ValueError, match=message):
+        answer(content)
+
+
+def test_a_damaged_table_is_answered_or_refused_and_never_crashes():
+    chance, outcomes = random.Random(0), set()
+    for _ in range(400):
+        content = bytearray(saved(separator=chance.choice(",;\t")).encode())
+        for _ in range(chance.randint(1, 4)):
+            at = chance.randrange(len(content))
+            content[at : at + chance.randint(0, 3)] = chance.choice(
+                [b"", b",", b'"', b"\n", b"%", b"-", b"e999", b"\xff", b"0", b"inf", b";"]
+            )
+        try:
+            answer(bytes(content)).to_json()
+            outcomes.add("answered")
+        except ValueError as problem:
+            assert str(problem).endswith("."), problem  # ours are sentences; a library's are not
+            outcomes.add("refused")
+    assert outcomes == {"answered", "refused"}
