@@ -27,7 +27,7 @@ export async function update(changed, shown) {
 
 // The row of `source` that lies nearest to a click, if it is within a fingertip.
 export function nearest(plot, source, x, y, click) {
-  const { frame } = [...drawn.values()].find(({ view }) => view.model === plot).view
+  const { frame } = [...drawn.values()].find(({ view }) => view?.model === plot).view
   const distances = Array.from(source.data[x], (across, row) =>
     Math.hypot(frame.x_scale.compute(across) - click.sx, frame.y_scale.compute(source.data[y][row]) - click.sy),
   )

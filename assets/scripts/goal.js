@@ -9,7 +9,7 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowDown: [0, -1], Arr
 let goal = null // [x, y, radius]; ahead of the state while it is being moved
 let grip = null // where the pointer holds the goal, from its centre
 
-const chartUnder = (handle) => chartIn(one("[data-chart]", handle.parentElement))?.view.model
+const chartUnder = (handle) => chartIn(one("[data-chart]", handle.parentElement))?.view?.model
 const shareOf = ({ start, end }, value) => (value - start) / (end - start)
 
 function placeHandles() {

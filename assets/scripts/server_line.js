@@ -45,11 +45,15 @@ export class Line {
     if (!session) return null
     const [line] = session.document.roots()
     line.properties.answer.change.connect(() => this.#waiting.resolve(JSON.parse(line.answer)))
-    session.document.on_event("connection_lost", () => {
+    const lose = () => {
+      removeEventListener("offline", lose)
+      session.close()
       this.#ready = null
       this.#waiting?.reject(new Error("The connection is lost"))
       this.onLost()
-    })
+    }
+    session.document.on_event("connection_lost", lose)
+    addEventListener("offline", lose) // a socket whose network has gone can look open for minutes
     return line
   }
 }

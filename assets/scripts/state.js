@@ -39,8 +39,8 @@ export const goBackTo = (page) => go(page, lastStates[page] ?? {})
 export function setLook(changes) {
   const repaint = look.update(changes)
   writeLink()
-  if (repaint) redraw()
-  events.dispatchEvent(new Event("shown"))
+  if (repaint) enqueue({ repaint }) // in its turn, since it replaces the charts
+  else events.dispatchEvent(new Event("shown"))
 }
 
 // The shortest link to this view, with any further fields.
@@ -95,7 +95,12 @@ async function work() {
   main.ariaBusy = working = true
   try {
     while (queue.length) {
-      const { resolve, notes = [], quiet, ...request } = queue.shift()
+      const { resolve, notes = [], quiet, repaint, ...request } = queue.shift()
+      if (repaint) {
+        await redraw()
+        events.dispatchEvent(new Event("shown"))
+        continue
+      }
       const answer = await current.line.ask(request).catch(() => recover(request))
       resolve?.(answer)
       if (!answer || request.page !== current.page) continue
@@ -122,7 +127,7 @@ async function recover(failed) {
   const say = (text) => (one("#connection").textContent = text)
   say("The connection to the server is lost. Reconnecting …")
   await current.line.reconnect(() =>
-    say(`The server refuses a live connection from ${location.host}. Start it with --origins ${location.host}, and let any proxy pass websockets. Trying again …`),
+    say(`The server refuses a live connection from ${location.host}. Let any proxy pass websockets, and start it with --origins ${location.host}. Trying again …`),
   )
   say("")
   const { page, state } = current

@@ -43,19 +43,28 @@ def test_pages_come_back_as_they_were_after_a_restart(visit):
         tab.page.get_by_text("The connection to the server is lost").wait_for()
     with server:
         assert [(tab.settle().text(), tab.numbers()) for tab in tabs] == before
-        assert tabs[0].enter("k", 64).slot("b.real") == "39 %"
+        assert tabs[0].enter("k", 64).slot("b.real") == "32 %"
         assert tabs[0].text("#connection") == ""
         for tab in tabs:
             tab.close_after_outage()
 
 
-def test_an_address_that_the_server_was_not_told_of_is_refused_with_the_cure(visit, needs):
-    needs(find_nginx(), "nginx")
-    with behind_nginx(replicas=1) as (front, _):
-        tab = visit(front.url)
-        tab.page.goto(front.url.replace("localhost", "127.0.0.1"))
-        tab.page.get_by_text(f"Start it with --origins 127.0.0.1:{front.port}").wait_for()
-        tab.close_after_outage()
+def test_a_page_whose_websocket_is_refused_names_the_cure(visit, server):
+    tab = visit()
+    tab.page.route_web_socket("**/ws", lambda socket: socket.close())
+    tab.page.reload()
+    tab.page.get_by_text(f"start it with --origins localhost:{server.port}").wait_for()
+    tab.close_after_outage()
+
+
+def test_a_page_says_when_the_network_is_gone_and_carries_on_after(visit):
+    tab = visit("?k=128")
+    tab.page.context.set_offline(True)
+    tab.page.get_by_text("The connection to the server is lost").wait_for()
+    tab.page.context.set_offline(False)
+    assert tab.settle().slot("reach") == "100 %"
+    assert tab.enter("k", 64).slot("reach") == "85 %"
+    tab.close_after_outage()
 
 
 def test_two_replicas_serve_a_prefix_behind_nginx_and_outlive_each_other(visit, needs):

@@ -1,0 +1,136 @@
+"""Courtyard away from its checkout. Its dependencies are those of the running tests."""
+
+import asyncio
+import json
+import os
+import re
+import shlex
+import shutil
+import socket
+import subprocess
+import sys
+
+import psutil
+import pytest
+from tornado.httpclient import HTTPClientError, HTTPRequest
+from tornado.websocket import websocket_connect
+
+from benchmarks.visitor import Visitor
+from tests.serving import ROOT, Server, fetch, free_port
+
+PIP = [sys.executable, "-m", "pip", "--disable-pip-version-check"]
+ALONE = ["--quiet", "--no-deps", "--no-index", "--no-build-isolation"]
+
+
+def run(*command, **options):
+    return subprocess.run(command, check=True, capture_output=True, text=True, **options).stdout
+
+
+def install(source, target):
+    """The environment in which `courtyard` is the copy in `target`."""
+    run(*PIP, "install", *ALONE, "--target", target, source)
+    env = os.environ | {"PYTHONPATH": str(target)}
+    env["PATH"] = f"{target / 'bin'}{os.pathsep}{env['PATH']}"
+    assert run(
+        sys.executable, "-c", "import app; print(app.__file__)", env=env, cwd=target.parent
+    ).startswith(str(target))
+    return env
+
+
+def opening_page(url):
+    async def visit():
+        visitor = Visitor(url)
+        answer = await visitor.arrive()
+        visitor.leave()
+        return answer["frame"]
+
+    return asyncio.run(visit())
+
+
+@pytest.fixture(scope="module")
+def wheel(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("wheel")
+    run(*PIP, "wheel", *ALONE, "--wheel-dir", folder, ROOT)
+    return next(folder.glob("*.whl"))
+
+
+@pytest.mark.parametrize("source", ["a read-only wheel", "a git URL"])
+def test_an_installed_copy_answers_and_serves(source, wheel, tmp_path, needs):
+    target = tmp_path / "site"
+    if source == "a git URL":
+        needs((ROOT / ".git").exists(), "a git checkout")
+        env = install(f"git+{ROOT.as_uri()}", target)
+    else:
+        env = install(wheel, target)
+        # Permissions do not stop root, but nobody can make a folder where a file stands.
+        for package in ("courtyard", "zoo"):
+            shutil.rmtree(target / package / "__pycache__", ignore_errors=True)
+            (target / package / "__pycache__").touch()
+        env |= dict.fromkeys(("HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"), str(wheel))
+    command = [sys.executable, "-m", "app.cli"] if os.name == "nt" else ["courtyard"]
+    assert json.loads(run(*command, "exams", "--json", env=env, cwd=tmp_path))["reach"] == 0.85
+    port = free_port()
+    with Server(
+        command=[*command, "serve", "--port", str(port)], port=port, env=env, cwd=tmp_path
+    ) as server:
+        assert "Compiling the kernels" in server.output
+        assert opening_page(server.url)["b.real"] == "45\N{NO-BREAK SPACE}%"
+
+
+@pytest.mark.skipif(os.name == "nt", reason="The image is Linux.")
+def test_the_dockerfiles_commands_compile_once_and_then_serve(wheel, tmp_path):
+    dockerfile, port = (ROOT / "Dockerfile").read_text(), free_port()
+    settings = {
+        "COURTYARD_PORT": str(port),
+        "COURTYARD_PREFIX": "/a/b",
+        "NUMBA_CACHE_DIR": str(tmp_path / "kernels"),
+    }
+    assert all(f"{name}=" in dockerfile for name in settings)
+    how = {"env": install(wheel, tmp_path / "site") | settings, "cwd": tmp_path}
+    build, health, start = (
+        re.search(pattern, dockerfile, re.M)[1]
+        for pattern in ("^RUN (courtyard.*)", "^HEALTHCHECK .* CMD (.*)", "^CMD (.*)")
+    )
+
+    def kernels():
+        return {file: file.stat().st_mtime_ns for file in (tmp_path / "kernels").rglob("*.nb?")}
+
+    run(*shlex.split(build), **how)
+    compiled = kernels()
+    assert subprocess.run(shlex.split(health), capture_output=True, **how).returncode == 1
+    with Server(command=json.loads(start), port=port, path="/a/b/", **how) as server:
+        assert run(*shlex.split(health), **how).startswith("ok")
+        assert "ranking" in opening_page(server.warmed().url)
+    assert compiled == kernels() != {}  # no page needed a kernel that start-up had not compiled
+
+
+def test_by_default_only_this_machine_and_this_origin_get_in():
+    async def connect(server, origin):
+        token = re.search(r'"session" content="(.*?)"', fetch(server.url).read().decode())[1]
+        request = HTTPRequest(f"ws://localhost:{server.port}/ws", headers={"Origin": origin})
+        (await websocket_connect(request, subprotocols=["bokeh", token])).close()
+
+    with Server("--origins", "https://course.example/notes") as server:
+        sockets = psutil.Process(server.process.pid).net_connections()
+        assert {one.laddr.ip for one in sockets if one.status == "LISTEN"} == {"127.0.0.1"}
+        asyncio.run(connect(server, "https://course.example"))
+        with pytest.raises(HTTPClientError, match="403"):
+            asyncio.run(connect(server, "https://other.example"))
+
+
+def test_a_port_in_use_gets_one_line():
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        command = [sys.executable, "-m", "app.cli", "serve", "--port", str(taken.getsockname()[1])]
+        result = subprocess.run(command, capture_output=True, text=True, timeout=120)
+    assert result.returncode == 2
+    assert re.fullmatch(
+        r"courtyard: port \d+ is in use: choose another with --port\n", result.stderr
+    )
+
+
+def test_the_worked_example_runs():
+    table = run(sys.executable, ROOT / "examples" / "own_model.py")
+    assert re.search(
+        r"^forest +[\d.]+ m +does not apply .* does not apply +\d+ +\d+ %$", table, re.M
+    )
+    assert re.search(r"^over models +13 +12 +13 +13 +12 +13$", table, re.M)
