@@ -6,12 +6,12 @@ import numpy as np
 
 from app import text
 from app.charts.axes import Axis
+from app.formats import shortened
 from courtyard.arrays import Floats
 from zoo.audit import Audit
 from zoo.audit.answer import Group
 
 _ALL_NAMED_UP_TO = 25
-_LONGEST_LABEL = 28
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,11 +38,11 @@ class Cloud:
         starred = set(verdict.winners[:_ALL_NAMED_UP_TO])
         return cls(
             names,
-            Axis.around(x, _short(proxy), score.lower_is_better),
-            Axis.around(y, _short(real.name) + " (%)" * real.is_rate, real.lower_is_better),
+            Axis.around(x, shortened(proxy, 45), score.lower_is_better),
+            Axis.around(y, shortened(real.name, 33) + " (%)" * real.is_rate, real.lower_is_better),
             x,
             y,
-            [_short(name) if name in named else "" for name in names],
+            [shortened(name, 29) if name in named else "" for name in names],
             [model for model, name in enumerate(names) if name in starred],
         )
 
@@ -51,7 +51,3 @@ def report(audit: Audit) -> str:
     """One HTML file with no script and no outside part."""
     template = text.templates.get_template("templates/report.html")
     return template.render(audit=audit, cloud=Cloud.of, say=lambda name: text.macro("audit", name))
-
-
-def _short(name: str) -> str:
-    return name if len(name) <= _LONGEST_LABEL else f"{name[: _LONGEST_LABEL - 1]}…"

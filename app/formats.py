@@ -42,6 +42,12 @@ def duration(seconds: float) -> str:
     return f"{number(seconds / size, int(unit == 'h'))}{_SPACE}{unit}"
 
 
+def shortened(name: str, longest: int) -> str:
+    """Cut from the middle, since long names often differ only at their end."""
+    half = (longest - 1) // 2
+    return name if len(name) <= longest else f"{name[:half]}…{name[-half:]}"
+
+
 def p_value(p: float) -> str:
     return f"p{_SPACE}<{_SPACE}0.001" if p < 0.001 else f"p{_SPACE}={_SPACE}{p:.2g}"
 

@@ -11,6 +11,7 @@ from bokeh.plotting import figure
 from numpy.typing import ArrayLike
 
 from app.charts.base import canvas
+from app.formats import shortened
 from app.frames import Frame, properties
 from courtyard.arrays import Floats
 
@@ -76,7 +77,7 @@ class Axis:
 
 def named_rows(name: str, labels: Sequence[str]) -> Frame:
     """An axis of names, with row 0 at the top."""
-    names = [label if len(label) <= 22 else f"{label[:10]}…{label[-11:]}" for label in labels]
+    names = [shortened(label, 23) for label in labels]
     return {
         f"{name}.range": properties(start=len(names) - 0.4, end=-0.6),
         f"{name}.ticks": properties(ticks=list(range(len(names))), tags=[{"names": names}]),

@@ -34,8 +34,8 @@ def styled(plot: Any) -> Any:
         sizing_mode="stretch_both",
         toolbar_location=None,
         context_menu=None,
-        background_fill_color=palette.CARD,
-        border_fill_color=palette.CARD,
+        background_fill_color=None,  # the card shows through, in either theme
+        border_fill_color=None,
         outline_line_color=None,
         min_border_right=14,
     )
@@ -100,7 +100,7 @@ def detailed_dots(
     """Dots whose details, under `headings`, are their tooltip and the chart's table."""
     details = {f"detail{number}": heading for number, heading in enumerate(headings)}
     dots = tabulated(source(name, "x", "y", *columns, *details), details)
-    marks = plot.scatter("x", "y", size, source=dots, color=colour, line_color=palette.CARD)
+    marks = plot.scatter("x", "y", size, source=dots, color=colour, alpha=0.85, line_alpha=0)
     hover(plot, marks, *((heading, f"@{column}") for column, heading in details.items()))
     return dots
 

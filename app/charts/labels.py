@@ -8,8 +8,9 @@ from app.charts.base import CENTRED
 from app.paths import ASSETS
 
 
-def label_points(plot: figure, points: ColumnDataSource) -> None:
-    """Write the column "label" beside each point ("x", "y") where it is not empty.
+def label_points(plot: figure, points: ColumnDataSource, on_top: bool = False) -> None:
+    """Write the column "label" beside each point ("x", "y") where it is not empty. With `on_top`
+    write it on the point itself, earlier rows first, for as long as there is room.
 
     Both axes must be linear. Only the browser knows how wide text and chart are, so it places them.
     """
@@ -17,7 +18,13 @@ def label_points(plot: figure, points: ColumnDataSource) -> None:
     plot.segment("x0", "y0", "x1", "y1", source=placed, color=palette.NEUTRAL, level="underlay")
     text = plot.text("x", "y", "text", source=placed, **CENTRED | {"text_color": palette.INK})
     place = CustomJS(
-        args={"plot": plot, "points": points, "placed": placed, "glyph": text.glyph},
+        args={
+            "plot": plot,
+            "points": points,
+            "placed": placed,
+            "glyph": text.glyph,
+            "onTop": on_top,
+        },
         code=(ASSETS / "callbacks" / "place_labels.js").read_text("utf-8"),
     )
     points.js_on_change("data", place)

@@ -37,7 +37,7 @@ def uses_chart(name: str) -> figure:
         marks = {"marker": marker, "fill_color": None, "line_color": palette.INK, "alpha": 0.55}
         plot.scatter("x", "y", source=source(f"{name}.{kind}", "x", "y"), size=5, **marks)
     draw_goal(plot, f"{name}.goal", palette.INK)
-    label_points(plot, source(f"{name}.names", "x", "y", "label"))
+    label_points(plot, source(f"{name}.names", "x", "y", "label"), on_top=True)
     hover(plot, squares, ("Goal", "(@x{0.0}, @y{0.0}) m"), ("Here", "@text"), ("Reach", "@reach %"))
     plot.js_on_event("tap", CustomJS(code=_MOVE_GOAL))
     return plot

@@ -63,6 +63,7 @@ function inLook(value, key = "") {
     if (/font_size/.test(key)) return `${parseFloat(value) * textScale()}px`
     return (isDark() && /colou?r|palette/.test(key) && config.dark[value]) || value
   }
+  if (typeof value === "number" && key === "size") return value * textScale()
   if (value === null || typeof value !== "object") return value
   if (!Array.isArray(value)) {
     const inner = (name) => (name === "value" ? key : name)

@@ -1,8 +1,10 @@
 """A browser tab on Courtyard, in the terms that the tests speak."""
 
+import json
 from urllib.parse import urlsplit
 
-_CHART = """async (name) => (await import("charts")).chartIn(document.querySelector(`[data-chart="${name}"]`))"""
+_CHART = """async (name) =>
+  (await import("charts")).chartIn(document.querySelector(`[data-chart="${name}"]`))"""
 
 
 class Tab:
@@ -55,14 +57,17 @@ class Tab:
 
     def numbers(self):
         """Every number in every chart, by the name of its source."""
-        return self.page.evaluate(
-            f"""async () => {{
-              const names = [...document.querySelectorAll("[data-chart]")].map((plot) => plot.dataset.chart)
-              const models = (await Promise.all(names.map({_CHART}))).flatMap(({{ named }}) => [...named])
+        text = self.page.evaluate(
+            """async () => {
+              const { chartIn } = await import("charts")
+              const charts = [...document.querySelectorAll("[data-chart]")].map(chartIn)
+              const models = charts.flatMap(({ named }) => [...named])
               const sources = models.filter(([, model]) => model.data)
-              return JSON.parse(JSON.stringify(Object.fromEntries(sources.map(([name, {{ data }}]) => [name, data]))))
-            }}"""
+              const entries = sources.map(([name, { data }]) => [name, data])
+              return JSON.stringify(Object.fromEntries(entries))
+            }"""
         )
+        return json.loads(text)
 
     def in_chart(self, chart, function, *arguments):
         """Call JavaScript with the chart's Bokeh view and document."""

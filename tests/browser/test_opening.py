@@ -1,7 +1,10 @@
+import io
 import itertools
 import json
 
+import numpy as np
 import pytest
+from PIL import Image
 
 import zoo
 from app.paths import ASSETS
@@ -146,12 +149,18 @@ def test_every_model_is_labelled_and_no_labels_overlap(visit, size, view):
           const ruler = document.createElement("canvas").getContext("2d")
           ruler.font = `12px ${getComputedStyle(document.body).fontFamily}`
           const { x_scale, y_scale } = view.frame
-          return data.text.map((text, n) => [x_scale.compute(data.x[n]), y_scale.compute(data.y[n]), ruler.measureText(text).width])
+          const centre = (n) => [x_scale.compute(data.x[n]), y_scale.compute(data.y[n])]
+          return data.text.map((text, n) => [...centre(n), ruler.measureText(text).width])
         }""",
     )
     assert len(boxes) == 12
     for (x, y, width), (u, v, other) in itertools.combinations(boxes, 2):
         assert abs(x - u) >= (width + other) / 2 or abs(y - v) >= 12
+
+
+def test_the_dark_theme_reaches_inside_the_charts(visit):
+    picture = visit("?theme=dark").page.locator(".board").screenshot()
+    assert np.mean(np.asarray(Image.open(io.BytesIO(picture)).convert("L")) > 128) < 0.05
 
 
 def test_a_chart_is_also_a_table_a_csv_and_a_picture(visit):

@@ -1,4 +1,4 @@
-"""Two public tables, against the values that SciPy gave for them. They are not in this repository."""
+"""Two public tables, against the values that SciPy gave for them. They are kept elsewhere."""
 
 import re
 from pathlib import Path
