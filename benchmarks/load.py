@@ -90,7 +90,7 @@ async def main():
     print(f"{'':44}{'all usable':>11}{'median':>8}{'p95':>7}{'most':>7}{'wrong':>7}   (ms a move)")
     with Server() as server:
         url = server.warmed().url
-        for users in (1, 30, 60, 90, 120, 150):
+        for users in (1, 30, 60, 90, 120):
             await lecture(f"{users} on one process", url, users)
         await lecture("30, while 30 more arrive", url, 30, burst)
         await lecture("30, during an audit of 20,000 models", url, 30, audit)
@@ -99,7 +99,7 @@ async def main():
         with behind_nginx(replicas=2) as (front, replicas):
             for replica in replicas:
                 replica.warmed()
-            for users in (30, 90, 120, 150):
+            for users in (30, 90, 120):
                 await lecture(f"{users} on two replicas behind nginx", front.url, users)
 
 

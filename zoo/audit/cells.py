@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Iterable
 from numbers import Real
 from typing import Any, NamedTuple
@@ -43,7 +44,7 @@ def label(cell: Any) -> str:
         if pd.isna(cell) is True:
             return ""
         cell = str(cell).removesuffix(".0")
-    return _NOT_PRINTED.sub(" ", cell).strip()
+    return unicodedata.normalize("NFC", _NOT_PRINTED.sub(" ", cell).strip())
 
 
 def reading(cell: Any, *, words: bool = False) -> Reading:

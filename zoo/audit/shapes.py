@@ -11,6 +11,7 @@ from zoo.audit.columns import Columns
 from zoo.audit.prose import counted, listed
 from zoo.audit.question import Question
 from zoo.audit.results import Log, Measure, Results
+from zoo.audit.summaries import without_summaries
 from zoo.stats.common import Floats
 
 MOST_MODELS = 100_000
@@ -21,8 +22,9 @@ MOST_TRIALS = 10**9
 
 def gather(table: pd.DataFrame, question: Question) -> tuple[list[Results], list[str]]:
     """Each group's results, in order of name, and the notes."""
-    rows = _Rows(table, question)
-    return rows.by_group(), rows.notes
+    models, notes = without_summaries(table, question)
+    rows = _Rows(models, question)
+    return rows.by_group(), notes + rows.notes
 
 
 class _Rows:

@@ -1,6 +1,7 @@
 import csv
 import io
 import random
+import unicodedata
 
 import openpyxl
 import pytest
@@ -58,6 +59,9 @@ SAVED = {
     "empty rows": saved(rows=[[], ROWS[0], ["", "", "", ""], *ROWS[1:], []]),
     "a title": saved(above=[["Results, March 2026"], []]),
     "a padded title": saved(separator=";", above=[["Results", "", "", ""]]),
+    "a total": saved(rows=[*ROWS, ["Total", 6, 1.7, 100]]),
+    "an average": saved(rows=[*ROWS, ["Average:", 1.5, 0.43, 25]]),
+    "accents as macOS stores them": unicodedata.normalize("NFD", saved()),
     "rows in another order": saved(rows=ROWS[::-1]),
     "xlsx": workbook(HEADER, *ROWS),
     "xlsx with a title": workbook(["Results"], [], HEADER, *ROWS),
@@ -70,6 +74,13 @@ def test_a_table_as_people_save_it_gives_the_clean_result(how):
     assert clean[0]["proxies"]["score"]["tau"] == pytest.approx(2 / 3)
     assert clean[0]["trials"]["winner"] == "naïve"
     assert answer(SAVED[how]).to_dict()["groups"] == clean
+
+
+def test_a_summary_row_is_noted_and_a_baseline_named_mean_is_kept():
+    assert "Left out as a summary of the other rows: 'Total'" in answer(SAVED["a total"]).notes[0]
+    kept = answer(saved(rows=[*ROWS, ["mean", 0.1, 0.05, 20]]))
+    assert kept.groups[0].proxies["score"].n == 5
+    assert "Counted as a model: 'mean'" in kept.notes[0]
 
 
 def test_a_bare_45_is_a_percentage_only_beside_trials_and_then_says_so():
