@@ -20,7 +20,7 @@ from courtyard.task import BENCHMARK
 from zoo import Exam
 from zoo.scorecard import Shot
 from zoo.stats.price import launches_to_tell
-from zoo.stats.ranks import tau_interval
+from zoo.stats.ranks import chance_variance, tau_interval
 from zoo.stats.rates import mcnemar
 
 _CHOOSE = "courtyard.set({[document.querySelector('[name=side]:checked').value]: row.label})"
@@ -69,7 +69,11 @@ class Board(ZooState):
     @part
     def verdict(self) -> Frame:
         card, tau = self.card, self.card.taus[self.exam]
-        interval = None if tau is None else tau_interval(tau, card.examined(self.exam))
+        count, variance = (
+            card.examined(self.exam),
+            chance_variance(card.merit(self.exam), card.real),
+        )
+        interval = None if tau is None else tau_interval(tau, count, variance)
         return {"verdict": _say("verdict", card, card.exams[self.exam], tau, interval)}
 
     @part

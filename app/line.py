@@ -34,9 +34,7 @@ def connect(given: Zoo | None = None) -> None:
             IOLoop.current().spawn_callback(work, request)
 
     async def work(request: dict[str, Any]) -> None:
-        # A class that arrives must not queue ahead of the sliders of those already here.
-        queue = "arrivals" if request.get("open") else "changes"
-        answer = await in_turn(queue, lambda: visit.answer(request))
+        answer = await in_turn(lambda: visit.answer(request), arriving="open" in request)
         if document.session_context is not None:  # the visitor may have left
             document.add_next_tick_callback(lambda: send(answer))
 

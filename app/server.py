@@ -93,7 +93,10 @@ def start(
 
     The page may be opened as localhost or one of `hosts`, on this port, and under any of `origins`.
     """
-    warm_up()
+    if given is None:
+        warm_up()
+    else:
+        compile_aloud()  # the process is a user's script or notebook, and not ours to tune
     try:
         server = get_server(
             lambda: connect(given),  # type: ignore[arg-type]  # it fills the document itself

@@ -35,11 +35,11 @@ def wait_until(condition, seconds=180):
 class Server:
     """A process that listens on `port`, running for the length of a `with` block."""
 
-    def __init__(self, *options, command=None, port=None, path="/", cwd=ROOT, env=None, user=None):
+    def __init__(self, *options, command=None, port=None, path="/", cwd=ROOT, env=None):
         self.port = port or free_port()
         self.url = f"http://localhost:{self.port}{path}"
         self._command = command or [*COURTYARD, "serve", "--port", str(self.port), *options]
-        self._how = {"cwd": cwd, "env": os.environ | (env or {}), "user": user}
+        self._how = {"cwd": cwd, "env": os.environ | (env or {})}
 
     def __enter__(self):
         self._log = tempfile.TemporaryFile("a+", encoding="utf-8")

@@ -12,6 +12,7 @@ def add_commands(commands: Commands) -> None:
     parser.add_argument("--k", default="64", help="candidates per launch, 1 to 1024 (default: 64)")
     parser.add_argument("--goal", default="series", help="series, moved or X,Y[,R] in metres")
     parser.add_argument("--recipes", metavar="FILE", help="a TOML file in place of the twelve")
+    parser.add_argument("--model", metavar="NAME", help="print only this model's row")
     parser.add_argument("--json", action="store_true", help="print unrounded values as JSON")
     parser.set_defaults(run=run)
 
@@ -23,4 +24,12 @@ def run(arguments: Namespace) -> None:
     recipes = zoo.read_recipes(arguments.recipes) if arguments.recipes else zoo.LESSON
     models = zoo.train(parsed(arguments.zoo), recipes)
     card = models.grade(parsed(arguments.k), arguments.goal)
-    print(json.dumps(card.to_dict(), indent=2) if arguments.json else card)
+    if arguments.model is None:
+        print(json.dumps(card.to_dict(), indent=2) if arguments.json else card)
+    elif arguments.json:
+        print(json.dumps(card[arguments.model], indent=2))
+    else:
+        row = card[arguments.model]
+        for key, exam in card.exams.items():
+            print(f"{exam.name}: {exam.show(row[key])}")
+        print(f"real success: {100 * row['real']:.0f} %")

@@ -15,6 +15,13 @@ def test_the_json_is_the_scorecard(capsys):
     )
 
 
+def test_one_models_row(capsys):
+    main(["exams", "--model", "big"])
+    assert capsys.readouterr().out.endswith("judged success: 63 %\nreal success: 45 %\n")
+    main(["exams", "--model", "big", "--json"])
+    assert json.loads(capsys.readouterr().out) == zoo.train().grade()["big"]
+
+
 def test_the_lesson_is_a_recipe_file(capsys):
     main(["exams", "--recipes", str(LESSON_FILE)])
     assert capsys.readouterr().out == f"{zoo.train().grade()}\n"
@@ -25,6 +32,7 @@ def test_the_lesson_is_a_recipe_file(capsys):
     [
         ("--k 0", "from 1 to 1,024"),
         ("--k 99999", "from 1 to 1,024"),
+        ("--model nobody", "one of tiny, small, mid"),
         ("--k nan", "from 1 to 1,024"),
         ("--goal 9,1", "from 0 to 8 m"),
         ("--goal -1,1", "from 0 to 8 m"),
