@@ -3,7 +3,6 @@ FROM python:3.12-slim
 ENV COURTYARD_PORT=5006 \
     COURTYARD_PREFIX="" \
     COURTYARD_ORIGINS="" \
-    MALLOC_ARENA_MAX=2 \
     NUMBA_CACHE_DIR=/home/courtyard/kernels
 
 COPY . /source

@@ -8,7 +8,7 @@ from bokeh.core.properties import String
 from bokeh.model import DataModel
 from tornado.ioloop import IOLoop
 
-from app import shell
+from app import heap, shell
 from app.turns import in_turn
 from app.visit import Visit
 from zoo import Zoo
@@ -42,8 +42,13 @@ def connect(given: Zoo | None = None) -> None:
         nonlocal working
         working, line.answer = False, answer
 
+    def close(context: object) -> None:
+        visit.close()
+        heap.give_back()
+
     line.on_change("request", receive)
     document.add_root(line)
+    document.on_session_destroyed(close)
     document.config.reconnect_session = False  # the page reconnects itself, with a new visit
     document.template = shell.served()
 

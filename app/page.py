@@ -9,7 +9,7 @@ import param
 from markupsafe import Markup
 
 from app import text
-from app.fields import Field
+from app.fields import Field, Held
 from app.frames import Download, Frame
 from courtyard import Goal
 from courtyard.goals import PRESETS
@@ -109,6 +109,12 @@ class Page(param.Parameterized):
 
     def reset(self) -> None:
         self.param.update({name: field.default for name, field in self.fields().items()})
+
+    def close(self) -> None:
+        self._memos.clear()
+        self._reads.clear()
+        for name, held in self._members(Held).items():
+            setattr(self, name, held.default)
 
     def read(self, changes: Mapping[str, str]) -> list[str]:
         """Change fields from their text, each on its own merits. Returns a note per refusal."""

@@ -17,7 +17,7 @@ from panel.io.server import Server, get_server
 from tornado.ioloop import IOLoop
 from tornado.web import RequestHandler
 
-from app import shell
+from app import heap, shell
 from app.line import connect
 from app.page import Page
 from app.pages import PAGES
@@ -40,6 +40,7 @@ def warm_up() -> None:
     """Do, before anyone waits on it, the work that every visit needs."""
     compile_aloud()
     limit_threads()
+    heap.share_between_threads()
     sys.setswitchinterval(0.0005)  # or each kernel call waits 5 ms behind any long Python job
     opening, *chapters = PAGES.values()
     opening.prepare()
@@ -55,6 +56,7 @@ def _prepare(chapters: Sequence[type[Page]]) -> None:
         with cache.scratch():
             chapter.prepare()
     gc.freeze()
+    heap.give_back()
     print("Chapters ready.", flush=True)
 
 
@@ -106,6 +108,8 @@ def start(
             location=False,
             extra_patterns=[("/health", _Health)],
             compress_response=True,
+            check_unused_sessions_milliseconds=2000,  # a closed visit's upload and plans go soon
+            unused_session_lifetime_milliseconds=5000,
             include_headers=[],  # these would be copied into the page's session token
             include_cookies=[],
         )

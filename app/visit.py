@@ -53,6 +53,13 @@ class Visit:
         members = ",".join(f"{json.dumps(target)}:{value}" for target, value in frame.items())
         return f'{json.dumps(answer)[:-1]},"frame":{{{members}}}}}'  # its values are JSON already
 
+    def close(self) -> None:
+        """Let go of plans and uploads now. The cycles that hold them may not be collected soon."""
+        for page in self._pages.values():
+            page.close()
+        self._pages.clear()
+        self._shown.clear()
+
     def _page(self, key: str) -> Page:
         if key not in self._pages:
             self._pages[key] = PAGES[key](given=self._given)

@@ -9,7 +9,7 @@ from typing import Any, TypeVar, cast
 
 import cachetools
 
-CAPACITY_BYTES = 160 * 2**20  # a class of thirty, each in a zoo of their own, at K = 128
+CAPACITY_BYTES = 128 * 2**20  # about twenty-three zoos at K = 128, or three at K = 1,024
 _ENTRY_BYTES = 2048  # the key and the Python objects around the arrays
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])

@@ -1,9 +1,11 @@
 """The pages, as a browser would ask for them, but without one."""
 
 import base64
+import gc
 import json
 import random
 import re
+import weakref
 from html import unescape
 from urllib.parse import parse_qsl
 
@@ -119,7 +121,9 @@ def test_ties_are_explained_in_words():
                 *ASSETS.parent.glob("docs/*.md"),
                 ASSETS.parent / "README.md",
             )
-            for link in re.findall(r'(?:href="|5006/)\?([^"{)`\s]+)[")`]', file.read_text("utf-8"))
+            for link in re.findall(
+                r'(?:href="|5006/)\?([^"{)`>\s]+)[")`>]', file.read_text("utf-8")
+            )
         }
     ),
 )
@@ -220,3 +224,14 @@ def test_the_template_is_the_example():
     template = base64.b64decode(tab.ask(act=["download", "template"]).answer["download"]["content"])
     assert tab.upload(template.decode()).shown["sentences"] == example
     assert "its winner, narrow, is 21 points behind big" in example
+
+
+def test_a_closed_visit_lets_go_of_its_upload_at_once():
+    tab = Tab("audit").upload("m,judged,real\na,1,1\nb,2,3\nc,3,2")
+    table = weakref.ref(tab.visit._pages["audit"].sheet)
+    gc.disable()
+    try:
+        tab.visit.close()
+        assert table() is None
+    finally:
+        gc.enable()
