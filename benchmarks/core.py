@@ -19,6 +19,9 @@ def main():
     def somewhere():
         return Goal(rng.uniform(0, 8), rng.uniform(0, 5))
 
+    def replan(goal):
+        return [one.plan(goal, 128) for one in lesson.entrants.values()]
+
     states = np.repeat(BENCHMARK.states(), 128, axis=0)
     nudges = np.tile(candidates()[:128], (100, 1))
     lesson = zoo.train()
@@ -49,9 +52,7 @@ def main():
         ),
         (
             "twelve re-planned alone, K = 128",
-            median_ms(
-                lambda: [one.plan(somewhere(), 128) for one in lesson.entrants.values()], 500
-            ),
+            median_ms(lambda: replan(somewhere()), 500),
             median_ms(lambda: naive.grade(zoo.LESSON, 2, 128, somewhere()), 3),
         ),
         *(

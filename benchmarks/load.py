@@ -16,6 +16,7 @@ from benchmarks.audit import made_up_table
 from benchmarks.visitor import Visitor
 from tests.serving import Server, behind_nginx, find_nginx
 
+BIG = {"big": zoo.LESSON["big"]}  # model B, whose success each answer is checked for
 SECONDS = 10
 PAUSE = 0.5  # between one user's moves
 
@@ -54,7 +55,7 @@ async def lecture(label, url, users, meanwhile=None):
     aside = f"   (took {await side:.1f} s)" if side else ""
     for visitor in visitors:
         visitor.leave()
-    wrong = sum(text != percent(zoo.train(z).grade(k)["big"]["real"]) for z, k, text in seen)
+    wrong = sum(text != percent(zoo.train(z, BIG).grade(k).real[0]) for z, k, text in seen)
     median, p95, most = np.percentile(waits, [50, 95, 100])
     print(f"{label:44}{usable:9.1f} s{median:8.0f}{p95:7.0f}{most:7.0f}{wrong:7}{aside}")
 
@@ -90,16 +91,17 @@ async def main():
     print(f"{'':44}{'all usable':>11}{'median':>8}{'p95':>7}{'most':>7}{'wrong':>7}   (ms a move)")
     with Server() as server:
         url = server.warmed().url
-        for users in (1, 30, 60, 90, 120):
+        for users in (1, 30, 60, 90):
             await lecture(f"{users} on one process", url, users)
         await lecture("30, while 30 more arrive", url, 30, burst)
+        await lecture("1, during an audit of 20,000 models", url, 1, audit)
         await lecture("30, during an audit of 20,000 models", url, 30, audit)
         await lecture("30, while the largest recipe trains ten times", url, 30, largest)
     if find_nginx():
         with behind_nginx(replicas=2) as (front, replicas):
             for replica in replicas:
                 replica.warmed()
-            for users in (30, 90, 120):
+            for users in (30, 60, 90, 120):
                 await lecture(f"{users} on two replicas behind nginx", front.url, users)
 
 

@@ -23,7 +23,11 @@ export function save(name, blob) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000)
 }
 
-export const bytesOf = (base64) => Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0))
+export function bytesOf(base64) {
+  const letters = atob(base64)
+  return new Uint8Array(letters.length).map((_, place) => letters.charCodeAt(place))
+}
+
 export const fieldsOf = (query) => Object.fromEntries(new URLSearchParams(query))
 
 export function note(...texts) {
