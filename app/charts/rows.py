@@ -15,16 +15,15 @@ from courtyard.arrays import Floats
 
 @drawn_once
 def rows_chart(name: str, details: Sequence[str], click: str = "") -> figure:
-    """Dots, and any of `name`.spans (low, high, y), .marks (x, y), .chosen (x, y) and .rule (x)."""
+    """Dots, and any of `name`.spans (low, high, y), .marks (x, y) and .rule (x)."""
     plot = open_canvas(name)
     plot.vspan("x", source=source(f"{name}.rule", "x"), line_color=palette.MUTED, line_dash=[2, 3])
     spans = source(f"{name}.spans", "low", "high", "y")
     plot.segment("low", "y", "high", "y", source=spans, color=palette.NEUTRAL, line_width=4)
     dots = detailed_dots(plot, f"{name}.dots", details, "link", size=11, colour=palette.ACCENT)
-    marks, chosen = source(f"{name}.marks", "x", "y"), source(f"{name}.chosen", "x", "y")
+    marks = source(f"{name}.marks", "x", "y")
     upright = {"marker": "dash", "angle": np.pi / 2, "size": 26, "line_width": 3}
     plot.scatter("x", "y", source=marks, color=palette.INK, **upright)
-    plot.scatter("x", "y", source=chosen, size=17, fill_color=None, line_color=palette.INK)
     if click:
         on_click(plot, dots, click)
     return plot

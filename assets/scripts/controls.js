@@ -1,7 +1,7 @@
 // Controls, links and buttons: from the user to the state, and from the state back to them.
 import { all, config, fieldsOf, note, on, one } from "dom"
 import * as look from "look"
-import { act, current, events, goBackTo, open, set, setLook, upload } from "state"
+import { act, current, events, forgetUpload, goBackTo, open, set, setLook, upload } from "state"
 
 const isField = ({ name }) => name in current.state
 const stopsOf = (slider) =>
@@ -35,6 +35,7 @@ on("input", "main input[type=range]", (slider) => set({ [slider.name]: textOf(sl
 on("change", "main [name]:not([type=range])", (control) => isField(control) && set({ [control.name]: textOf(control) }))
 on("click", "[data-set]", (button) => set(fieldsOf(button.dataset.set)))
 on("click", "button[data-act]", (button) => act(button.dataset.act, button.dataset.argument))
+on("click", "[data-drops-upload]", forgetUpload)
 on("change", "select[data-act]", (select) => act(select.dataset.act, select.value))
 on("click", "[data-reset]", () => set(config.pages[current.page].defaults))
 on("click", "[data-toggle=theme]", () => setLook({ theme: look.isDark() ? "light" : "dark" }))
@@ -62,8 +63,13 @@ function send(input) {
   reader.onerror = () => note(`“${file.name}” could not be read.`)
   reader.readAsDataURL(file)
 }
-on("change", "[data-upload]", send)
-on("input", "textarea[data-upload]", (area, { inputType }) => inputType === "insertFromPaste" && send(area))
+
+let pasted = false // a paste is sent at once, and so not again when its box loses the focus
+on("change", "[data-upload]", (input) => (input.files || !pasted) && send(input))
+on("input", "textarea[data-upload]", (area, { inputType }) => {
+  pasted = inputType === "insertFromPaste"
+  if (pasted) send(area)
+})
 
 events.addEventListener("shown", () => {
   const { page, state, line } = current

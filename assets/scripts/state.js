@@ -6,7 +6,7 @@ import * as look from "look"
 export const events = new EventTarget() // "answered", then "shown" once the last answer is on the screen
 export const current = { page: config.home, state: {}, line: null }
 const lastStates = {} // by page, for coming back to it
-const uploads = {} // by page, for sending again if the connection is lost
+const uploads = {} // by page, the last that was accepted, for sending again if the connection is lost
 const queue = []
 let working = false
 let linkTimer
@@ -22,10 +22,8 @@ export const set = (changes) => enqueue({ set: withPresets(current.page, changes
 export const act = (name, argument = "") => enqueue({ act: [name, argument] })
 export const ask = (request) => new Promise((resolve) => enqueue({ ...request, resolve }))
 
-export function upload(name, file) {
-  uploads[current.page] = { act: [name, file] }
-  act(name, file)
-}
+export const upload = (name, file) => enqueue({ act: [name, file], isUpload: true })
+export const forgetUpload = () => delete uploads[current.page]
 
 // Go to a link's view, such as "?page=ladder&k=16". Fields that it omits take their defaults,
 // unless they are `carried` over from this view.
@@ -95,7 +93,7 @@ async function work() {
   main.ariaBusy = working = true
   try {
     while (queue.length) {
-      const { resolve, notes = [], quiet, repaint, ...request } = queue.shift()
+      const { resolve, notes = [], quiet, repaint, isUpload, ...request } = queue.shift()
       if (repaint) {
         await redraw()
         events.dispatchEvent(new Event("shown"))
@@ -103,6 +101,7 @@ async function work() {
       }
       const answer = await current.line.ask(request).catch(() => recover(request))
       resolve?.(answer)
+      if (isUpload && answer && !answer.notes.length) uploads[request.page] = { act: request.act }
       if (!answer || request.page !== current.page) continue
       if (answer.state) lastStates[current.page] = current.state = answer.state
       if (!quiet) note(...notes, ...answer.notes)

@@ -38,6 +38,9 @@ def test_pages_come_back_as_they_were_after_a_restart(visit):
                 "t.csv", b"m,judged,real\na,1,1\nb,2,3\nc,3,2"
             ),
         ]
+        tabs[2].upload("refused.csv", b"no table")
+        tabs.append(visit(f"{server.url}?page=audit").upload("dropped.csv", b"m,r\na,1"))
+        tabs[3].click("[data-act=example]")
         before = [(tab.text(), tab.numbers()) for tab in tabs]
     for tab in tabs:
         tab.page.get_by_text("The connection to the server is lost").wait_for()
