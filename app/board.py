@@ -18,7 +18,6 @@ from app.zoo_state import ZooState, exam_field, model_field
 from courtyard.arrays import Floats
 from courtyard.task import BENCHMARK
 from zoo import Exam
-from zoo.scorecard import Shot
 from zoo.stats.price import launches_to_tell
 from zoo.stats.ranks import chance_variance, tau_interval
 from zoo.stats.rates import mcnemar
@@ -135,7 +134,11 @@ class Board(ZooState):
 
     def _shot(self, side: str) -> Frame:
         shot = self.sweep.shot(getattr(self, side), self.launch, getattr(self, f"_pick_{side}"))
-        return _shot(side, shot, self.goal.radius)
+        return {
+            **shot_frame(side, shot),
+            f"{side}.imagined-miss": _say("miss", shot.imagined_miss, self.goal.radius),
+            f"{side}.real-miss": _say("miss", shot.real_miss, self.goal.radius),
+        }
 
     def _pick(self, side: str) -> int:
         return int(self.sweep.sittings[getattr(self, side)].plan.picks[self.k - 1, self.launch])
@@ -164,14 +167,6 @@ class Board(ZooState):
 
 def _share(value: float | None) -> str:
     return "no log" if value is None else formats.percent(value)
-
-
-def _shot(side: str, shot: Shot, radius: float) -> Frame:
-    return {
-        **shot_frame(side, shot),
-        f"{side}.imagined-miss": _say("miss", shot.imagined_miss, radius),
-        f"{side}.real-miss": _say("miss", shot.real_miss, radius),
-    }
 
 
 @functools.lru_cache(maxsize=1024)

@@ -42,18 +42,13 @@ def properties(**values: Any) -> Update:
     return Update(_compact({"set": values}))
 
 
-def drawing(plot: Plot) -> Update:
-    """A whole new figure for the chart of this name."""
-    return Update(_compact({"draw": json_item(plot)["doc"]}))
-
-
 def drawn_once(draw: Callable[_Arguments, Plot]) -> Callable[_Arguments, Update]:
     """Share a figure among all visitors. Its arguments are small, hashable and nobody's own."""
 
     @functools.lru_cache(maxsize=64)
     @functools.wraps(draw)
     def cached(*arguments: Any, **named: Any) -> Update:
-        return drawing(draw(*arguments, **named))
+        return Update(_compact({"draw": json_item(draw(*arguments, **named))["doc"]}))
 
     return cached  # type: ignore[return-value]
 
@@ -71,6 +66,4 @@ def _plain(column: Any) -> list[Any]:
 def _plain_value(value: Any) -> Any:
     if isinstance(value, float):
         return float(f"{value:.6g}") if abs(value) < np.inf else None
-    if isinstance(value, list | tuple | np.ndarray):
-        return _plain(value)
     return value.item() if isinstance(value, np.generic) else value

@@ -8,13 +8,13 @@ from courtyard.task import LESSON_K, MAX_K
 from zoo import Scorecard, Zoo
 
 
-def budget_field(largest: int = MAX_K, default: int = 64) -> Whole:
-    return Whole(default, "K", (1, largest), doubling(1, largest), doc="nudges tried per launch")
+def budget_field(largest: int = MAX_K) -> Whole:
+    return Whole(64, "K", (1, largest), doubling(1, largest), doc="nudges tried per launch")
 
 
-def exam_field(default: str = "held_out") -> Choice:
+def exam_field() -> Choice:
     return Choice(
-        default,
+        "held_out",
         "Exam",
         lambda page: {key: exam.name for key, exam in page.models.exams.items()},
         doc="the cheap test",

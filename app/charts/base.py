@@ -84,6 +84,12 @@ def draw_side(plot: figure, data: ColumnDataSource, side: str, x: str = "x", y: 
     plot.text(x, y, {"value": side.upper()}, source=data, y_offset=1, **style)
 
 
+def draw_level(plot: figure, name: str) -> None:
+    """A dotted line across the chart, for frames to place by "y"."""
+    level = source(name, "y")
+    plot.hspan("y", source=level, line_color=palette.MUTED, line_dash=[2, 3], line_width=1.5)
+
+
 def hover(plot: Plot, renderer: GlyphRenderer, *rows: tuple[str, str]) -> None:
     """Show (label, "@column") rows. Bokeh escapes what the columns hold."""
     plot.add_tools(HoverTool(renderers=[renderer], tooltips=list(rows)))

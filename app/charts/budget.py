@@ -9,24 +9,18 @@ from app.frames import drawn_once
 from courtyard.task import LESSON_K, MAX_K
 
 
-def budget_canvas(name: str) -> figure:
-    """Success in percent against K. The x range is `name`.range."""
+@drawn_once
+def budget_chart() -> figure:
     plot = canvas(
         "K, nudges tried per launch (log scale)",
         "success (%)",
         x_axis_type="log",
-        x_range=Range1d(0.9, LESSON_K * 1.15, name=f"{name}.range"),
+        x_range=Range1d(0.9, LESSON_K * 1.15, name="budget.range"),
         y_range=Range1d(-3, 104),
     )
     ticks = FixedTicker(ticks=[2**power for power in range(MAX_K.bit_length())])
     plot.xaxis.update(ticker=ticks, formatter=PrintfTickFormatter(format="%d"))
     plot.xgrid.ticker = ticks
-    return plot
-
-
-@drawn_once
-def budget_chart() -> figure:
-    plot = budget_canvas("budget")
     plot.vspan("k", source=source("budget.k", "k"), line_color=palette.INK, line_alpha=0.5)
     exact = tabulated(source("budget.exact", "k", "real"), {"k": "K", "real": "Exact model (%)"})
     plot.line("k", "real", source=exact, color=palette.NEUTRAL, line_width=2)

@@ -6,7 +6,7 @@ from bokeh.plotting import figure
 
 from app import palette
 from app.charts.axes import Axis, open_canvas
-from app.charts.base import detailed_dots, details_data, draw_side, on_click, source
+from app.charts.base import detailed_dots, details_data, draw_level, draw_side, on_click, source
 from app.charts.labels import label_points
 from app.frames import Frame, data, drawn_once
 from courtyard.arrays import Floats
@@ -16,8 +16,7 @@ from courtyard.arrays import Floats
 def ranking_chart(name: str, details: Sequence[str], click: str = "") -> figure:
     """`details` are the headings of a dot's tooltip and of the table; `click` is JavaScript."""
     plot = open_canvas(name)
-    level = source(f"{name}.level", "y")
-    plot.hspan("y", source=level, line_color=palette.MUTED, line_dash=[2, 3], line_width=1.5)
+    draw_level(plot, f"{name}.level")
     dots = detailed_dots(plot, f"{name}.dots", details, "label", "size", size="size")
     plot.scatter(
         "x",

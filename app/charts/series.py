@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from app import palette
 from app.charts.axes import Axis, open_canvas
-from app.charts.base import source, tabulated
+from app.charts.base import draw_level, source, tabulated
 from app.frames import Frame, data, drawn_once
 
 _DASHES = {"solid": [], "dashed": [7, 5], "dotted": [2, 4]}
@@ -53,8 +53,7 @@ def series_frame(
 def _chart(name: str, x_heading: str, series: tuple[Series, ...]) -> figure:
     plot = open_canvas(name)
     plot.vspan("x", source=source(f"{name}.mark", "x"), line_color=palette.INK, line_alpha=0.5)
-    level = source(f"{name}.level", "y")
-    plot.hspan("y", source=level, line_color=palette.MUTED, line_dash=[2, 3], line_width=1.5)
+    draw_level(plot, f"{name}.level")
     headings = {"x": x_heading} | {f"y{n}": one.heading for n, one in enumerate(series)}
     numbers = tabulated(source(f"{name}.data", "placed", *headings), headings)
     for number, one in enumerate(series):

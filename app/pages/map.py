@@ -66,10 +66,11 @@ def _map(seed: int | None, k: int, radius: float, show: str, exam: str) -> Frame
         key[:0] = [
             (palette.CATEGORIES[n], "█", names[n]) for n in np.unique(uses.outright(best)) if n >= 0
         ]
+    best_exam = uses.outright(found.best_exams)
     shares = {
         key: {
             "name": name,
-            "best": np.mean(uses.outright(found.best_exams) == n),
+            "best": np.mean(best_exam == n),
             "negative": np.mean(taus[key] < 0),
         }
         for n, (key, name) in enumerate(_EXAMS.items())

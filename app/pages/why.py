@@ -99,7 +99,7 @@ class WhyPage(ZooState):
 
     @part
     def search(self) -> Frame:
-        plan = self.models[self.model].plan(Goal.parse(self.goal), LESSON_K)
+        plan = self.sweep.sittings[self.model].plan
         return {**search_frame("search", vars(plan)), "searcher": self.model}
 
     @part

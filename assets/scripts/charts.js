@@ -50,12 +50,10 @@ function feed(named, frame) {
   for (const [name, content] of Object.entries(frame)) {
     if (!content.set || !named.has(name)) continue
     const values = inLook(content.set)
-    for (const [column, cells] of Object.entries(values.data ?? {})) values.data[column] = withGaps(cells)
+    for (const [column, cells] of Object.entries(values.data ?? {})) values.data[column] = cells.map((cell) => cell ?? NaN)
     named.get(name).setv(values)
   }
 }
-
-const withGaps = (cells) => cells.map((cell) => (Array.isArray(cell) ? withGaps(cell) : (cell ?? NaN)))
 
 // A copy in the present theme's colours and type size. `key` is the property that holds `value`.
 function inLook(value, key = "") {
