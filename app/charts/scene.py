@@ -50,9 +50,12 @@ def scene_frame(name: str, scene: Scene) -> Frame:
     for role in _LOOKS:
         dots = np.reshape(scene.dots[role][1] if role in scene.dots else [], (-1, 2))
         lines = _joined(scene.lines[role][1]) if role in scene.lines else np.empty((0, 2))
-        size = _LOOKS[role].size * (1 if len(dots) > 20 else 1.8)
+        few = len(dots) <= 20  # these are large and outlined; outlines would wash a crowd out
+        size = _LOOKS[role].size * (1.8 if few else 1)
         x, y = dots.T.round(3)
-        frame[f"{name}.{role}.dots"] = data(x=x, y=y, size=[size] * len(dots))
+        frame[f"{name}.{role}.dots"] = data(
+            x=x, y=y, size=[size] * len(dots), outline=[int(few)] * len(dots)
+        )
         frame[f"{name}.{role}.lines"] = data(x=lines[:, 0].round(3), y=lines[:, 1].round(3))
     if scene.axes:
         across, up = (Axis(span.label, span.low, span.high) for span in scene.axes)
@@ -95,6 +98,10 @@ def _chart(
         colour, width = palette.THEMES[look.colour][0], 1 if role == "context" else 2.5
         lines = tabulated(source(f"{name}.{role}.lines", "x", "y"), columns, f"Lines: {role}")
         plot.line("x", "y", source=lines, color=colour, line_dash=look.dash, line_width=width)
-        dots = tabulated(source(f"{name}.{role}.dots", "x", "y", "size"), columns, f"Dots: {role}")
-        plot.scatter("x", "y", "size", source=dots, color=colour, marker=look.marker, alpha=0.85)
+        dots = source(f"{name}.{role}.dots", "x", "y", "size", "outline")
+        tabulated(dots, columns, f"Dots: {role}")
+        outline = {"line_color": palette.CARD, "line_alpha": "outline"}
+        plot.scatter(
+            "x", "y", "size", source=dots, marker=look.marker, fill_color=colour, **outline
+        )
     return plot
