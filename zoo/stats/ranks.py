@@ -24,12 +24,8 @@ def kendall_taus(x: ArrayLike, y: ArrayLike) -> Floats:
     Leading axes broadcast. Every pair is formed, so this is for few models.
     """
     x, y = np.asarray(x, float), np.asarray(y, float)
-    first, second = _pairs(x.shape[-1])
-    order_x, order_y = (
-        (v[..., first] > v[..., second]) * 1.0 - (v[..., first] < v[..., second]) for v in (x, y)
-    )
-    known = ~(np.isnan(x) | np.isnan(y))
-    counted = known[..., first] & known[..., second]
+    order_x, order_y = (np.subtract(a > b, a < b, dtype=float) for a, b in map(_paired, (x, y)))
+    counted = np.logical_and(*_paired(~(np.isnan(x) | np.isnan(y))))
     untied = np.vecdot(np.abs(order_x), counted) * np.vecdot(np.abs(order_y), counted)
     with np.errstate(invalid="ignore"):
         return np.asarray(np.vecdot(order_x, order_y) / np.sqrt(untied))
@@ -49,9 +45,8 @@ def kendall_tau(x: ArrayLike, y: ArrayLike) -> float | None:
 
 def pair_counts(x: ArrayLike, y: ArrayLike) -> tuple[int, int, int]:
     """The pairs of two short (n,) columns that agree, that are reversed, and that tie on a side."""
-    x, y = _complete(x, y)
-    first, second = _pairs(len(x))
-    order = np.sign(x[first] - x[second]) * np.sign(y[first] - y[second])
+    (x_first, x_second), (y_first, y_second) = map(_paired, _complete(x, y))
+    order = np.sign(x_first - x_second) * np.sign(y_first - y_second)
     return int((order > 0).sum()), int((order < 0).sum()), int((order == 0).sum())
 
 
@@ -204,6 +199,12 @@ def _shuffles(n: int) -> NDArray[np.int8]:
         return np.array(list(itertools.permutations(range(n))), np.int8).T.copy()
     in_order = np.tile(np.arange(n, dtype=np.int8), (SHUFFLES, 1))
     return np.random.default_rng(n).permuted(in_order, axis=1).T.copy()
+
+
+def _paired(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The two sides of every pair along the last axis."""
+    first, second = _pairs(values.shape[-1])
+    return values.take(first, axis=-1), values.take(second, axis=-1)
 
 
 @functools.lru_cache(maxsize=16)
