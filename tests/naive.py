@@ -126,3 +126,28 @@ def grade(recipes, z, k, goal):
     }
     taus = {key: stats.kendalltau(merit, column["real"])[0] for key, merit in merits.items()}
     return {"models": models, "tau": {k: None if np.isnan(t) else t for k, t in taus.items()}}
+
+
+def plan(halves, real, goal):
+    """Every budget's plan, from the endings [half, xy, candidate, launch] and the real ones."""
+
+    def miss(endings):
+        return np.sqrt((endings[0] - goal.x) ** 2 + (endings[1] - goal.y) ** 2)
+
+    def picks(misses):
+        before = np.minimum.accumulate(np.vstack([np.full_like(misses[:1], np.inf), misses[:-1]]))
+        return np.maximum.accumulate((misses < before) * np.arange(len(misses))[:, None])
+
+    def hits(misses, picked):
+        return np.take_along_axis(misses, picked, axis=0) < goal.radius
+
+    own = miss(halves.mean(0))
+    picked = picks(own)
+    real_hits = hits(miss(real), picked)
+    return {
+        "picks": picked,
+        "hits": real_hits,
+        "real": real_hits.mean(1),
+        "imagined": hits(own, picked).mean(1),
+        "judged": hits(miss(halves[1]), picks(miss(halves[0]))).mean(1),
+    }

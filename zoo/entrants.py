@@ -7,8 +7,9 @@ from courtyard import Goal, Log
 from courtyard.arrays import Floats, frozen
 from courtyard.cache import cached
 from courtyard.task import BENCHMARK, BLOCK, Launches, candidate_block
-from zoo import planner, ridge
+from zoo import ridge
 from zoo.models import Guest
+from zoo.planner import Plan, Planner
 from zoo.recipes import Recipe
 
 
@@ -49,14 +50,13 @@ class Entrant:
         pickers, judges = self.imagined(block)[:, :, row, launch]
         return (pickers + judges) / 2
 
-    def plan(self, goal: Goal, k: int, launches: Launches = BENCHMARK) -> planner.Plan:
+    def plan(self, goal: Goal, k: int, launches: Launches = BENCHMARK) -> Plan:
         """Plan at every budget up to `k`. Only the benchmark's predictions are kept."""
+        planner = Planner(goal, k, launches)
         if launches == BENCHMARK:
-            return planner.plan(self.imagined, goal, k)
+            return planner.plan(self.imagined)
         states = launches.states()
-        return planner.plan(
-            lambda block: self.model.imagine(states, candidate_block(block)), goal, k, launches
-        )
+        return planner.plan(lambda block: self.model.imagine(states, candidate_block(block)))
 
 
 @cached

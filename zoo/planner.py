@@ -1,6 +1,8 @@
 """The planner: of the first K candidates, pick the one imagined to end nearest the goal.
 
-A budget is a prefix of the candidates, so one running minimum plans every K at once.
+A budget is a prefix of the candidates, so one running minimum plans every K at once. A *ticket* is
+twice a candidate's number, plus one if it really hits at that launch: the search then has one small
+number to carry for each pick, and the real endings are read once for all models.
 """
 
 from collections.abc import Callable
@@ -8,104 +10,135 @@ from dataclasses import dataclass
 
 import numba
 import numpy as np
+from numpy.typing import NDArray
 
 from courtyard import Goal
-from courtyard.arrays import Bools, Floats, Ints, frozen
-from courtyard.cache import cached
+from courtyard.arrays import Bools, Floats
 from courtyard.kernels import array, kernel
 from courtyard.task import BENCHMARK, BLOCK, Launches
 
 Imagination = Callable[[int], Floats]  # a block's number -> endings [half, xy, candidate, launch]
+Tickets = NDArray[np.int16]
 
 
 @dataclass(frozen=True, eq=False)
 class Plan:
     """What one model does at one goal. Row K - 1 of every array is for budget K."""
 
-    picks: np.ndarray  # [K, launch]: the picked candidate's number
-    hits: Bools  # [K, launch]: whether it really hits
+    tickets: Tickets  # [K, launch]
     real: Floats  # [K]: the share of launches that really hit
     imagined: Floats  # [K]: the share that the model imagines to hit
     judged: Floats  # [K]: the share of one half's picks that the other half imagines to hit
 
+    @property
+    def picks(self) -> NDArray[np.int16]:
+        """[K, launch]: the picked candidate's number."""
+        return self.tickets >> 1
+
+    @property
+    def hits(self) -> Bools:
+        """[K, launch]: whether the pick really hits."""
+        return self.tickets & 1 == 1
+
     def up_to(self, k: int) -> "Plan":
-        return Plan(
-            self.picks[:k], self.hits[:k], self.real[:k], self.imagined[:k], self.judged[:k]
-        )
+        return Plan(self.tickets[:k], self.real[:k], self.imagined[:k], self.judged[:k])
 
 
-def plan(imagination: Imagination, goal: Goal, k: int, launches: Launches = BENCHMARK) -> Plan:
-    """Plan every launch at every budget up to `k`."""
-    picks = np.empty((k, launches.count), np.int16)
-    hits = np.empty((k, launches.count), np.bool_)
-    counts = np.empty((k, 3), np.int64)
-    leaders = np.full((5, launches.count), np.inf)
-    for block, first in enumerate(range(0, k, BLOCK)):
-        imagined, real = imagination(block), launches.endings(block)
-        _search(imagined, real, goal.x, goal.y, goal.radius**2, first, leaders, picks, hits, counts)
-    return Plan(picks, hits, *(counts.T / launches.count))
+class Planner:
+    """Plans for one goal, at every launch and every budget up to `k`, with any model."""
 
+    def __init__(self, goal: Goal, k: int, launches: Launches = BENCHMARK) -> None:
+        self._disc = goal.x, goal.y, goal.radius**2
+        self._blocks = list(enumerate(range(0, k, BLOCK)))
+        self._tickets = np.empty((k, launches.count), np.int16)
+        self.reach = np.empty(k)  # the exact model's success: it hits wherever a candidate does
+        reached = np.zeros(launches.count, np.bool_)
+        for block, first in self._blocks:
+            _issue(launches.endings(block), *self._disc, first, reached, self._tickets, self.reach)
 
-def exact_plan(goal: Goal, k: int, launches: Launches = BENCHMARK) -> Plan:
-    """The simulator's own plan. Its real success is the reach."""
-    return plan(lambda block: _exact_imagination(launches, block), goal, k, launches)
-
-
-@cached
-def _exact_imagination(launches: Launches, block: int, /) -> Floats:
-    return frozen(np.stack([launches.endings(block)] * 2))
+    def plan(self, imagination: Imagination) -> Plan:
+        k, launches = self._tickets.shape
+        picked, shares = np.empty_like(self._tickets), np.empty((3, k))
+        leaders = np.full((3, launches), np.inf)
+        for block, first in self._blocks:
+            _search(imagination(block), *self._disc, first, self._tickets, leaders, picked, shares)
+        return Plan(picked, shares[0], shares[1], shares[2])
 
 
 @kernel(
-    array(4),
     array(3),
     *[numba.float64] * 3,
     numba.int64,
-    numba.float64[:, ::1],
+    numba.boolean[::1],
     numba.int16[:, ::1],
-    numba.boolean[:, ::1],
-    numba.int64[:, ::1],
+    numba.float64[::1],
 )
-def _search(
-    imagined: Floats,
+def _issue(
     real: Floats,
     x: float,
     y: float,
     radius_squared: float,
     first: int,
-    leaders: Floats,
-    picks: np.ndarray,
-    hits: Bools,
-    counts: Ints,
+    reached: Bools,
+    tickets: Tickets,
+    reach: Floats,
 ) -> None:
-    """Carry the search through one block. `leaders` keeps each launch's best so far, with misses
-    squared. Launches are innermost and the loops have no branches, so that they vectorise."""
-    pick, imagined_miss, real_miss = leaders[0], leaders[1], leaders[2]
-    picker_miss, judge_miss = leaders[3], leaders[4]
-    for row in range(min(real.shape[1], len(picks) - first)):
+    """Write one block's tickets. `reached` keeps the launches that some candidate has hit."""
+    for row in range(min(real.shape[1], len(tickets) - first)):
+        candidate, count = first + row, 0
+        for i in range(len(reached)):
+            hit = (real[0, row, i] - x) ** 2 + (real[1, row, i] - y) ** 2 < radius_squared
+            tickets[candidate, i] = 2 * candidate + hit
+            reached[i] |= hit
+            count += reached[i]
+        reach[candidate] = count / len(reached)
+
+
+@kernel(
+    array(4),
+    *[numba.float64] * 3,
+    numba.int64,
+    numba.int16[:, ::1],
+    numba.float64[:, ::1],
+    numba.int16[:, ::1],
+    numba.float64[:, ::1],
+)
+def _search(
+    imagined: Floats,
+    x: float,
+    y: float,
+    radius_squared: float,
+    first: int,
+    tickets: Tickets,
+    leaders: Floats,
+    picked: Tickets,
+    shares: Floats,
+) -> None:
+    """Carry the search through one block. `leaders` keeps each launch's squared misses so far: of
+    the model's pick, of the picking half's pick, and of that pick as the judging half sees it.
+
+    The inner loop reads everything, chooses, and then writes everything, so that it vectorises.
+    """
+    launches = imagined.shape[3]
+    for row in range(min(imagined.shape[2], len(tickets) - first)):
         candidate = first + row
-        picker_x, picker_y = imagined[0, 0, row], imagined[0, 1, row]
-        judge_x, judge_y = imagined[1, 0, row], imagined[1, 1, row]
-        real_x, real_y = real[0, row], real[1, row]
-        for i in range(len(pick)):
-            miss = ((picker_x[i] + judge_x[i]) / 2 - x) ** 2 + (
-                (picker_y[i] + judge_y[i]) / 2 - y
-            ) ** 2
-            outcome = (real_x[i] - x) ** 2 + (real_y[i] - y) ** 2
-            leads = miss < imagined_miss[i]
-            pick[i] = candidate if leads else pick[i]
-            real_miss[i] = outcome if leads else real_miss[i]
-            imagined_miss[i] = min(miss, imagined_miss[i])
-        for i in range(len(pick)):
-            miss = (picker_x[i] - x) ** 2 + (picker_y[i] - y) ** 2
-            verdict = (judge_x[i] - x) ** 2 + (judge_y[i] - y) ** 2
-            judge_miss[i] = verdict if miss < picker_miss[i] else judge_miss[i]
-            picker_miss[i] = min(miss, picker_miss[i])
         real_hits = imagined_hits = judged_hits = 0
-        for i in range(len(pick)):
-            picks[candidate, i] = pick[i]
-            hits[candidate, i] = real_miss[i] < radius_squared
-            real_hits += real_miss[i] < radius_squared
-            imagined_hits += imagined_miss[i] < radius_squared
-            judged_hits += judge_miss[i] < radius_squared
-        counts[candidate] = real_hits, imagined_hits, judged_hits
+        for i in range(launches):
+            picker_x, picker_y = imagined[0, 0, row, i] - x, imagined[0, 1, row, i] - y
+            judge_x, judge_y = imagined[1, 0, row, i] - x, imagined[1, 1, row, i] - y
+            miss = ((picker_x + judge_x) ** 2 + (picker_y + judge_y) ** 2) / 4
+            picker_miss, judge_miss = picker_x**2 + picker_y**2, judge_x**2 + judge_y**2
+            ticket, pick = tickets[candidate, i], picked[max(candidate - 1, 0), i]
+            best, picker_best, verdict = leaders[0, i], leaders[1, i], leaders[2, i]
+            if miss < best:
+                best, pick = miss, ticket
+            if picker_miss < picker_best:
+                picker_best, verdict = picker_miss, judge_miss
+            leaders[0, i], leaders[1, i], leaders[2, i] = best, picker_best, verdict
+            picked[candidate, i] = pick
+            real_hits += pick & 1
+            imagined_hits += best < radius_squared
+            judged_hits += verdict < radius_squared
+        shares[0, candidate] = real_hits / launches
+        shares[1, candidate] = imagined_hits / launches
+        shares[2, candidate] = judged_hits / launches

@@ -9,7 +9,7 @@ from courtyard.task import MAX_K
 from zoo.entrants import Entrant, trained
 from zoo.exams import EXAMS, Exam, Sitting, intervention_set
 from zoo.models import Guest, Model
-from zoo.planner import exact_plan
+from zoo.planner import Planner
 from zoo.recipe_files import LESSON
 from zoo.recipes import Recipe, new_name
 from zoo.scorecard import Scorecard
@@ -39,11 +39,12 @@ class Zoo:
         """Sit every model for every exam and for the decision, with a budget of `k` candidates."""
         k = checks.whole_number("K", k, 1, MAX_K)
         aim = goal if isinstance(goal, Goal) else Goal.parse(str(goal))
+        planner = Planner(aim, k)
         sittings = {
-            name: Sitting(entrant, aim, k, entrant.plan(aim, k))
+            name: Sitting(entrant, aim, k, planner.plan(entrant.imagined))
             for name, entrant in self.entrants.items()
         }
-        return Scorecard.of(self.seed, self.exams, sittings, exact_plan(aim, k).real)
+        return Scorecard.of(self.seed, self.exams, sittings, planner.reach)
 
     def with_recipe(self, name: str, recipe: Recipe) -> "Zoo":
         return self._with(new_name(name, self.entrants), trained(recipe, self.seed))

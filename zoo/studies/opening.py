@@ -7,7 +7,7 @@ from courtyard.arrays import Floats
 from courtyard.physics import KAPPA
 from courtyard.task import LESSON_K
 from zoo.experiments import Figures, once
-from zoo.planner import exact_plan
+from zoo.planner import Planner
 from zoo.scorecard import Scorecard
 from zoo.stats.price import launches_to_tell
 from zoo.zoo import train
@@ -69,4 +69,4 @@ class Opening:
 def run() -> Opening:
     models = train()
     cards = models.grade(), models.grade(goal=MOVED_GOAL), models.grade(LESSON_K)
-    return Opening(*cards, reach=exact_plan(SERIES_GOAL, LESSON_K).real)
+    return Opening(*cards, reach=Planner(SERIES_GOAL, LESSON_K).reach)

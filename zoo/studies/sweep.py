@@ -7,7 +7,7 @@ import numpy as np
 from courtyard.goals import PRESETS
 from courtyard.task import LESSON_K, Launches, candidate_block
 from zoo.entrants import Entrant
-from zoo.planner import Plan, plan
+from zoo.planner import Plan, Planner
 from zoo.recipe_files import LESSON
 
 K = 64  # the budget of a study that states no other
@@ -22,4 +22,4 @@ def plans(entrant: Entrant, launches: Launches) -> list[Plan]:
     def imagination(block: int) -> np.ndarray:
         return entrant.model.imagine(launches.states(), candidate_block(block))
 
-    return [plan(imagination, goal, LESSON_K, launches) for goal in PRESETS.values()]
+    return [Planner(goal, LESSON_K, launches).plan(imagination) for goal in PRESETS.values()]
