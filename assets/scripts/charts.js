@@ -2,6 +2,11 @@
 import { all, config } from "dom"
 import { isDark, textScale } from "look"
 
+// Bokeh's own tooltips are white in either theme, with headings in a faint blue.
+const TOOLTIP = `
+  :host { --tooltip-color: var(--card); --tooltip-text: var(--ink); --tooltip-border: var(--line); font-size: 0.8125rem; opacity: 1 }
+  .bk-tooltip-row-label { padding-right: 0.3em; color: var(--muted) }`
+
 const drawn = new Map() // element -> { doc, view, named }
 
 export const chartIn = (element) => drawn.get(element)
@@ -44,6 +49,9 @@ async function draw(element, figure, shown) {
   feed(named, shown)
   const views = await Bokeh.embed.add_document_standalone(doc, element)
   chart.view = views.get(doc.roots()[0])
+  for (const tool of chart.view.tool_views.values()) {
+    for (const tooltip of tool.ttmodels?.values() ?? []) tooltip.stylesheets = [TOOLTIP]
+  }
 }
 
 function feed(named, frame) {

@@ -163,6 +163,32 @@ def test_the_dark_theme_reaches_inside_the_charts(visit):
     assert np.mean(np.asarray(Image.open(io.BytesIO(picture)).convert("L")) > 128) < 0.05
 
 
+@pytest.mark.parametrize("theme", ["light", "dark"])
+def test_a_tooltip_takes_the_themes_colours(visit, theme):
+    tab = visit(f"?theme={theme}")
+    tab.tooltip(tab.dot("ranking", 0))
+    for selector, style, like in (
+        (".bk-Tooltip", "backgroundColor", ".card"),
+        (".bk-tooltip-row-label", "color", ".lead p"),
+        (".bk-tooltip-row-value", "color", "h1"),
+    ):
+        shown, wanted = (
+            tab.page.locator(f"{one}:visible").first.evaluate(f"e => getComputedStyle(e).{style}")
+            for one in (selector, like)
+        )
+        assert shown == wanted
+
+
+def test_on_a_phone_the_tour_and_its_chart_share_the_first_screen(visit):
+    tab = visit(size=(390, 844))
+    chart, controls, yard = (
+        tab.page.locator(selector).bounding_box()
+        for selector in ("[data-chart=ranking]", ".board-controls", "[data-chart=yard]")
+    )
+    assert chart["y"] + chart["height"] <= 844
+    assert chart["y"] < controls["y"] < yard["y"]
+
+
 def test_a_chart_is_also_a_table_a_csv_and_a_picture(visit):
     tab = visit()
     menu = "[data-part=ranking] summary"
