@@ -1,6 +1,7 @@
 """How numbers are written. Each is also a filter in the lesson's text."""
 
 import math
+import re
 from collections.abc import Callable
 
 from zoo.audit.prose import amount, p_number, rounded
@@ -42,6 +43,11 @@ def duration(seconds: float) -> str:
     return f"{number(seconds / size, int(unit == 'h'))}{_SPACE}{unit}"
 
 
+def unbroken(text: str) -> str:
+    """Keep each number on one line with its percent sign."""
+    return re.sub(r"(?<=\d) %", f"{_SPACE}%", text)
+
+
 def shortened(name: str, longest: int) -> str:
     """Cut from the middle, since long names often differ only at their end."""
     half = (longest - 1) // 2
@@ -65,5 +71,6 @@ FILTERS: dict[str, Callable[..., str]] = {
         p_value,
         p_number,
         amount,
+        unbroken,
     )
 }

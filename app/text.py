@@ -43,7 +43,7 @@ def _to_html(source: str) -> str:
         alone = not before.strip() and after[:1] in ("\n", "") and _BLOCK.match(match[0])
         return f"<!--{len(tags) - 1}-->" if alone else f"jinja{len(tags) - 1}tag"
 
-    html = _markdown.render(_TAG.sub(hide, source))
+    html = _markdown.render(formats.unbroken(_TAG.sub(hide, source)))
     return re.sub(r"<!--(\d+)-->|jinja(\d+)tag", lambda m: tags[int(m[1] or m[2])], html)
 
 

@@ -184,6 +184,15 @@ def test_the_game_tells_no_truth_before_the_commit():
     assert tab.ask(set={"code": ""}).shown["reveal"] == ""
 
 
+def test_no_sentence_breaks_between_a_number_and_its_percent_sign():
+    audit = Tab("audit").upload("m,p,r,n\na,1,0.1,50\nb,2,0.5,50\nc,3,1,50")
+    audit.ask(act=["assign", "1 higher"]).ask(act=["assign", "2 real"])
+    audit.ask(act=["assign", "3 trials"])
+    for html in (audit.shown["sentences"], audit.shown["trials"], Tab("zoo").shown["verdict"]):
+        assert "95\N{NO-BREAK SPACE}% interval" in html
+        assert not re.search(r"\d %", html)
+
+
 def test_an_audit_keeps_the_upload_and_the_choices_through_a_fault():
     table = "name,proxy,outcome\nsecret,1,1\nb,2,oops\nc,3,3"
     tab = Tab("audit").upload(table)
