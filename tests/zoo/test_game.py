@@ -21,10 +21,7 @@ def test_the_reveal_uses_only_launches_that_the_player_cannot_have(monkeypatch):
     class Plan:
         hits = (np.arange(game.BUDGET + game.FRESH_LAUNCHES) < game.BUDGET)[None]
 
-    plan = game.train(1)["mid"].plan.__func__
-    monkeypatch.setattr(
-        "zoo.entrants.Entrant.plan", lambda *given: Plan if len(given) == 4 else plan(*given)
-    )
+    monkeypatch.setattr("zoo.entrants.Entrant.plan", lambda *given: Plan)
     dealt = game.deal.__wrapped__("ONLY THE PLAYER'S LAUNCHES HIT")
     assert dealt.hits.all()
     assert not dealt.truth.any()

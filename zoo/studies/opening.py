@@ -2,12 +2,10 @@
 
 from dataclasses import dataclass
 
-from courtyard import MOVED_GOAL, SERIES_GOAL
-from courtyard.arrays import Floats
+from courtyard import MOVED_GOAL
 from courtyard.physics import KAPPA
 from courtyard.task import LESSON_K
 from zoo.experiments import Figures, once
-from zoo.planner import Planner
 from zoo.scorecard import Scorecard
 from zoo.stats.price import launches_to_tell
 from zoo.zoo import train
@@ -20,11 +18,10 @@ class Opening:
     card: Scorecard
     moved: Scorecard  # at the other goal
     searched: Scorecard  # at the lesson's largest budget
-    reach: Floats  # [K - 1]
 
     def figures(self) -> Figures:
         return {
-            **{f"reach.k{k}_pct": 100 * self.reach[k - 1] for k in (1, 16, 64, 128)},
+            **{f"reach.k{k}_pct": 100 * self.searched.reaches[k - 1] for k in (1, 16, 64, 128)},
             "world.kappa_s": KAPPA,
             **{f"zoo2.{key}": value for key, value in (self._models() | self._rankings()).items()},
         }
@@ -68,5 +65,4 @@ class Opening:
 @once
 def run() -> Opening:
     models = train()
-    cards = models.grade(), models.grade(goal=MOVED_GOAL), models.grade(LESSON_K)
-    return Opening(*cards, reach=Planner(SERIES_GOAL, LESSON_K).reach)
+    return Opening(models.grade(), models.grade(goal=MOVED_GOAL), models.grade(LESSON_K))
