@@ -2,19 +2,21 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numba
 import numpy as np
 
-from courtyard import Goal
+from courtyard import SERIES_GOAL
 from courtyard.arrays import Bools, Floats, Ints, frozen
 from courtyard.cache import cached
 from courtyard.kernels import array, kernel
 from courtyard.physics import HEIGHT, WIDTH
 from courtyard.task import BENCHMARK, BLOCK, candidate_block
-from zoo.exams import EXAMS, Sitting
+from zoo.exams import Sitting
 from zoo.experiments import median
+from zoo.planner import Planner
+from zoo.scorecard import Scorecard
 from zoo.stats.ranks import kendall_taus
 from zoo.zoo import train
 
@@ -36,6 +38,7 @@ class Uses:
     taus: Floats  # [goal, exam]; NaN where undefined
     real: Floats  # [goal, model]
     reach: Floats
+    held_out_at_series: float  # its tau at the series goal, which is no cell's centre
 
     @property
     def nbytes(self) -> int:
@@ -60,26 +63,27 @@ def outright(best: Bools) -> Ints:
 @cached
 def survey(seed: int, k: int, radius: float, /) -> Uses:
     """One of the lesson's zoos, with a goal of this radius at each of `CENTRES`."""
-    models, somewhere = train(seed), Goal(0, 0, radius)
-    blocks = range(math.ceil(k / BLOCK))
+    models, series = train(seed), replace(SERIES_GOAL, radius=radius)
+    planner, blocks = Planner(series, k), range(math.ceil(k / BLOCK))
     real = _by_launch([BENCHMARK.endings(block) for block in blocks], k)
-    shares, marks = [], []
-    for entrant in models.entrants.values():
+    shares, sittings = [], {}
+    for name, entrant in models.entrants.items():
         # Twenty zoos' predictions would push everyone else's out of the cache, so none are kept.
         imagined = [entrant.model.imagine(BENCHMARK.states(), candidate_block(b)) for b in blocks]
         pickers, judges = _by_launch(imagined, k)
         hits, believed = _hits((pickers + judges) / 2, real, _TILES, radius**2)
         shares.append([hits, believed, _hits(pickers, judges, _TILES, radius**2)[0]])
-        sitting = Sitting(entrant, somewhere, 1, entrant.plan(somewhere, 1))
-        marks.append([exam(sitting) for exam in EXAMS])
+        sittings[name] = Sitting(entrant, series, k, planner.plan(imagined.__getitem__))
+    card = Scorecard.of(seed, models.exams, sittings, planner.reach)
     success, imagined_success, judged = np.transpose(shares, (1, 2, 0)) / BENCHMARK.count
     by_goal = {"imagined": imagined_success, "judged": judged}
     taus = [
-        kendall_taus(exam.merit(by_goal[exam.key] if exam.uses_goal else values), success)
-        for exam, values in zip(EXAMS, np.array(marks).T, strict=True)
+        kendall_taus(exam.merit((by_goal if exam.uses_goal else card.values)[key]), success)
+        for key, exam in card.exams.items()
     ]
     reach = _hits(real, real, _TILES, radius**2)[0] / BENCHMARK.count
-    return Uses(frozen(np.transpose(taus)), frozen(success.copy()), frozen(reach))
+    at_series = math.nan if card.taus["held_out"] is None else card.taus["held_out"]
+    return Uses(frozen(np.transpose(taus)), frozen(success.copy()), frozen(reach), at_series)
 
 
 @cached
@@ -88,7 +92,8 @@ def typical(seeds: range, k: int, radius: float, /) -> Uses:
     zoos = [survey(seed, k, radius) for seed in seeds]
     taus = median(np.stack([zoo.taus for zoo in zoos], axis=-1))
     real = median(np.stack([zoo.real for zoo in zoos], axis=-1))
-    return Uses(frozen(taus), frozen(real), zoos[0].reach)
+    at_series = float(median([zoo.held_out_at_series for zoo in zoos]))
+    return Uses(frozen(taus), frozen(real), zoos[0].reach, at_series)
 
 
 def _by_launch(blocks: Sequence[Floats], k: int) -> Floats:

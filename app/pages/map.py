@@ -1,7 +1,6 @@
 """The map of uses: where in the yard each exam holds."""
 
 import functools
-from dataclasses import replace
 
 import numpy as np
 
@@ -13,10 +12,8 @@ from app.fields import Choice, Tabs
 from app.frames import Frame
 from app.page import part
 from app.zoo_state import ZooState, budget_field, exam_field
-from courtyard import SERIES_GOAL
 from courtyard.task import LESSON_K
 from zoo import uses
-from zoo.experiments import median
 from zoo.studies import census
 
 _EXAMS = {exam.key: exam.name for exam in zoo.EXAMS}
@@ -75,15 +72,11 @@ def _map(seed: int | None, k: int, radius: float, show: str, exam: str) -> Frame
         }
         for n, (key, name) in enumerate(_EXAMS.items())
     }
-    seeds, goal = census.SEEDS if seed is None else [seed], replace(SERIES_GOAL, radius=radius)
-    at_series = median(
-        np.array([zoo.train(n).grade(k, goal).taus["held_out"] for n in seeds], float)
-    )
-    better = np.mean(taus["held_out"] > at_series)
+    better = np.mean(taus["held_out"] > found.held_out_at_series)
     return {
         **frame,
         "map": uses_chart("map"),
         "map.title": title,
         "map.key": text.widgets.chart_key(key),
-        "shares": text.macro("map", "shares")(shares, at_series, better),
+        "shares": text.macro("map", "shares")(shares, found.held_out_at_series, better),
     }

@@ -60,14 +60,7 @@ def test_plans_on_fresh_launches_pick_the_nearest_imagined_ending():
     assert (entrant.plan(MOVED_GOAL, 9, FRESH).picks[-1] == np.argmin(misses, axis=0)).all()
 
 
-def test_predictions_are_made_once_and_only_as_far_as_asked(monkeypatch):
-    cache.clear()
-    asked, imagine = [], ridge.RidgeEnsemble.imagine
-    monkeypatch.setattr(
-        ridge.RidgeEnsemble,
-        "imagine",
-        lambda model, states, nudges: asked.append(len(nudges)) or imagine(model, states, nudges),
-    )
+def test_predictions_are_made_once_and_only_as_far_as_asked(asked):
     for k, goal in ((128, "series"), (5, "moved"), (100, "1,1,2")):
         zoo.train(3).grade(k, goal)
     assert sum(asked) == 12 * 128
