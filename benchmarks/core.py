@@ -9,6 +9,7 @@ from benchmarks.timing import in_turns, one_core, report
 from courtyard import SERIES_GOAL, Goal, cache, endings
 from courtyard.task import BENCHMARK, candidates
 from tests import naive
+from zoo.exams import intervention_set
 from zoo.lab import goal_map
 from zoo.planner import Planner
 
@@ -30,6 +31,7 @@ def training():
 
     def cold():
         cache.clear()
+        intervention_set.cache_clear()
         return warm()
 
     def in_numpy():

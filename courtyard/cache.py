@@ -3,7 +3,7 @@
 import contextlib
 import functools
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, MutableMapping
 from contextvars import ContextVar
 from typing import Any, TypeVar, cast
 
@@ -16,7 +16,8 @@ _Function = TypeVar("_Function", bound=Callable[..., Any])
 _entries: cachetools.LRUCache[Any, Any] = cachetools.LRUCache(
     CAPACITY_BYTES, getsizeof=lambda value: value.nbytes + _ENTRY_BYTES
 )
-_guard = threading.Condition()
+_lock = threading.RLock()
+_arrived = threading.Condition(_lock)
 _scratch: ContextVar[dict[Any, Any] | None] = ContextVar("scratch", default=None)
 
 
@@ -25,19 +26,32 @@ def cached(function: _Function) -> _Function:
 
     Threads that ask for the same result at once share one computation.
     """
-    shared = cachetools.cached(_entries, key=lambda *key: (function, *key), condition=_guard)(
-        function
-    )
 
     @functools.wraps(function)
     def call(*arguments: Any) -> Any:
         if (own := _scratch.get()) is None:
             return shared(*arguments)
-        if (key := (function, *arguments)) not in own:
+        if (key := (call, *arguments)) not in own:
             own[key] = function(*arguments)
         return own[key]
 
+    shared = cachetools.cached(_entries, lambda *key: (call, *key), _lock, _arrived)(function)
     return cast(_Function, call)
+
+
+def holds(function: Callable[..., Any], *arguments: Any) -> bool:
+    """Whether a cached function has its result for these arguments."""
+    return (function, *arguments) in _store()
+
+
+def keep(result: Any, function: Callable[..., Any], *arguments: Any) -> None:
+    """Give a cached function a result that has been worked out another way."""
+    with _lock:
+        _store()[(function, *arguments)] = result
+
+
+def _store() -> MutableMapping[Any, Any]:
+    return _entries if (own := _scratch.get()) is None else own
 
 
 @contextlib.contextmanager
@@ -55,5 +69,5 @@ def cached_bytes() -> float:
 
 
 def clear() -> None:
-    with _guard:
+    with _lock:
         _entries.clear()

@@ -25,6 +25,7 @@ DECAY = math.exp(-FRICTION * SUBSTEP_SECONDS)
 GLIDE = (1 - DECAY) / FRICTION  # metres covered in one sub-step at 1 m/s
 _LOW = BALL_RADIUS
 _HIGH = (WIDTH - BALL_RADIUS, HEIGHT - BALL_RADIUS)
+_TO_VELOCITY = np.eye(2, 4, 2)
 
 # How far a unit nudge, and a unit wind, move the ending on a floor without walls.
 NUDGE_EFFECT = (1 - math.exp(-FRICTION * FLIGHT_STEPS * STEP_SECONDS)) / FRICTION
@@ -36,15 +37,15 @@ def advance(states: ArrayLike, steps: int, wind: Floats | None = None) -> Floats
     """The states [..., 4] after `steps` steps. `wind` [...] is an acceleration along x."""
     start = np.asarray(states, dtype=float)
     rows = np.ascontiguousarray(start.reshape(-1, 4))
-    if wind is None:
-        return _glide(rows, _decays(steps)).reshape(start.shape)
-    return _blow(rows, np.ravel(wind), steps * SUBSTEPS).reshape(start.shape)
+    after = _glide(rows, _decays(steps))
+    if wind is not None:
+        _blow(rows, np.ravel(wind), steps * SUBSTEPS, after)
+    return after.reshape(start.shape)
 
 
 def nudged(states: ArrayLike, nudges: ArrayLike) -> Floats:
     """States [..., 4] with nudges [..., 2] added to their velocities; leading axes broadcast."""
-    kicks = np.asarray(nudges, dtype=float)
-    return np.asarray(states) + np.concatenate([np.zeros_like(kicks), kicks], axis=-1)
+    return np.asarray(states) + np.dot(nudges, _TO_VELOCITY)
 
 
 def endings(states: ArrayLike, nudges: ArrayLike, wind: Floats | None = None) -> Floats:
@@ -123,16 +124,15 @@ def _glide(states: Floats, decay: Floats) -> Floats:
     return after
 
 
-@kernel(array(2), array(1), numba.int64)
-def _blow(states: Floats, wind: Floats, substeps: int) -> Floats:
-    after = states.T.copy()  # balls innermost, so that several move per instruction
-    x, y, vx, vy = after[0], after[1], after[2], after[3]
+@kernel(array(2), array(1), numba.int64, numba.float64[:, ::1])
+def _blow(states: Floats, wind: Floats, substeps: int, after: Floats) -> None:
+    """Redo the motion along x in `after`, step by step. The wind leaves y alone."""
+    x, vx = states[:, 0].copy(), states[:, 2].copy()  # so that several move per instruction
     for _ in range(substeps):
         for ball in range(len(wind)):
-            pushed = vx[ball] + wind[ball] * SUBSTEP_SECONDS
-            x[ball], vx[ball] = _substep(x[ball], pushed, _HIGH[0])
-            y[ball], vy[ball] = _substep(y[ball], vy[ball], _HIGH[1])
-    return after.T.copy()
+            x[ball], vx[ball] = _substep(x[ball], vx[ball] + wind[ball] * SUBSTEP_SECONDS, _HIGH[0])
+    for ball in range(len(wind)):
+        after[ball, 0], after[ball, 2] = x[ball], vx[ball]
 
 
 @kernel(array(2), numba.int64, numba.int64)

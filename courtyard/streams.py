@@ -11,6 +11,7 @@ from courtyard.kernels import array, kernel
 
 _WORD = 0xFFFFFFFF
 _STRIDE = 0x6D2B79F5
+_PER_STRIDE = pow(_STRIDE, -1, _WORD + 1)
 
 
 class Stream:
@@ -27,7 +28,7 @@ class Stream:
 
     def draws_until(self, other: "Stream") -> int:
         """All streams walk one cycle. After this many draws, this one repeats `other`."""
-        return (other._state - self._state) * pow(_STRIDE, -1, _WORD + 1) & _WORD
+        return (other._state - self._state) * _PER_STRIDE & _WORD
 
     def uniform(self, *shape: int) -> Floats:
         return self.rows("u", math.prod(shape)).reshape(shape)

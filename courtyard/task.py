@@ -20,17 +20,16 @@ BLOCK = 64  # candidates are simulated and imagined this many at a time, when fi
 
 def launches_from(draws: Floats, speed: float | None = None) -> Floats:
     """Starting states [..., 4] from uniform draws [..., 3]. A given speed overrides u."""
-    rows = np.ascontiguousarray(draws).reshape(-1, 3)
     slowest, spread = (2.0, 1.0) if speed is None else (speed, 0.0)
-    return _launches(rows, slowest, spread).reshape(*draws.shape[:-1], 4)
+    return _launches(draws.reshape(-1, 3), slowest, spread).reshape(*draws.shape[:-1], 4)
 
 
 def nudges_from(draws: Floats, reach: float) -> Floats:
     """Nudges [..., 2], spread evenly over a disc of radius `reach`, from uniform draws [..., 2]."""
-    return _nudges(np.ascontiguousarray(draws).reshape(-1, 2), reach).reshape(draws.shape)
+    return _nudges(draws.reshape(-1, 2), reach).reshape(draws.shape)
 
 
-@kernel(array(2), numba.float64, numba.float64)
+@kernel(array(2, strided=True), numba.float64, numba.float64)
 def _launches(draws: Floats, slowest: float, spread: float) -> Floats:
     starts = np.empty((len(draws), 4))
     for row in range(len(draws)):
@@ -40,7 +39,7 @@ def _launches(draws: Floats, slowest: float, spread: float) -> Floats:
     return starts
 
 
-@kernel(array(2), numba.float64)
+@kernel(array(2, strided=True), numba.float64)
 def _nudges(draws: Floats, reach: float) -> Floats:
     nudges = np.empty(draws.shape)
     for row in range(len(draws)):

@@ -1,13 +1,15 @@
 """Entrants: trained models, each with the logs that it is examined on."""
 
 import functools
+import math
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from courtyard import Goal, Log
 from courtyard.arrays import Floats, frozen
-from courtyard.cache import cached
+from courtyard.cache import cached, holds, keep
 from courtyard.task import BENCHMARK, BLOCK, Launches, candidate_block
 from zoo import ridge
 from zoo.models import OwnModel
@@ -21,14 +23,17 @@ class Entrant:
 
     model: ridge.RidgeEnsemble | OwnModel
     recipe: Recipe | None = None
-    held_out: Log | None = None
-    support: float | None = None
+    seed: int = 0  # the zoo whose log of that recipe it learnt from
     marks: dict[object, float | None] = field(default_factory=dict)  # from exams with no goal
 
-    @classmethod
-    def of(cls, model: ridge.RidgeEnsemble | OwnModel, recipe: Recipe, seed: int) -> "Entrant":
-        """A model that learnt from the log of `recipe` in zoo number `seed`."""
-        return cls(model, recipe, recipe.held_out_log(seed), recipe.training_log(seed).support)
+    @functools.cached_property
+    def held_out(self) -> Log | None:
+        return None if self.recipe is None else self.recipe.held_out_log(self.seed)
+
+    @functools.cached_property
+    def support(self) -> float | None:
+        """The length of the longest nudge that it learnt from."""
+        return None if self.recipe is None else self.recipe.training_log(self.seed).support
 
     @property
     def nbytes(self) -> int:
@@ -74,7 +79,26 @@ class Entrant:
         return replace(plan, judged=planner.plan(lambda block: imagine(block)[2:]).judged)
 
 
+def imagine_ahead(entrants: Collection[Entrant], k: int) -> None:
+    """Have their `imagined` ready up to budget `k`. Models with the same units do it together."""
+    for block in range(math.ceil(k / BLOCK)):
+        alike: dict[int, dict[Entrant, ridge.RidgeEnsemble]] = {}
+        for entrant in entrants:
+            model = entrant.model
+            if isinstance(model, ridge.RidgeEnsemble) and not holds(
+                Entrant.imagined, entrant, block
+            ):
+                alike.setdefault(id(model.units), {})[entrant] = model
+        if not alike:
+            continue
+        states, nudges = BENCHMARK.states(), candidate_block(block)
+        for models in alike.values():
+            made = ridge.imagine_alike(list(models.values()), states, nudges)
+            for entrant, endings in zip(models, made, strict=True):
+                keep(frozen(endings), Entrant.imagined, entrant, block)
+
+
 @cached
 def trained(recipe: Recipe, seed: int, /) -> Entrant:
     """`recipe` as zoo number `seed` trains it. Shared by everyone who asks for the same numbers."""
-    return Entrant.of(ridge.fit(recipe, seed), recipe, seed)
+    return Entrant(ridge.fit(recipe, seed), recipe, seed)

@@ -1,5 +1,6 @@
 """Exams: cheap stand-ins for the decision. Each is one function, with a unit and a direction."""
 
+import functools
 import inspect
 import math
 from collections.abc import Callable
@@ -11,7 +12,6 @@ import numpy as np
 
 from courtyard import Goal, Log, record
 from courtyard.arrays import Floats
-from courtyard.cache import cached
 from courtyard.checks import InputError, quoted
 from courtyard.kernels import array, kernel
 from courtyard.task import CANDIDATE_REACH
@@ -82,7 +82,7 @@ class Exam:
     def _checked(self, value: object) -> float | None:
         if value is None:
             return None
-        if not isinstance(value, Real) or not math.isfinite(value):
+        if not isinstance(value, float | Real) or not math.isfinite(value):
             raise InputError(f"the exam {self.key!r} returned {quoted(value)}, not a finite number")
         return float(value)
 
@@ -99,14 +99,26 @@ def exam(
     return decorate
 
 
-@cached
+@functools.cache
 def intervention_set() -> Log:
     return record(seed=99, trials=300, reach=CANDIDATE_REACH)
 
 
+@kernel(array(3), array(2))
+def _error(members: Floats, endings: Floats) -> float:
+    """The root mean square distance from the members' mean answer to the ending."""
+    squares = 0.0
+    for trial in range(len(endings)):
+        for xy in range(2):
+            total = 0.0
+            for member in range(len(members)):
+                total += members[member, trial, xy]
+            squares += (total / len(members) - endings[trial, xy]) ** 2
+    return math.sqrt(squares / len(endings))
+
+
 def root_mean_square_distance(answers: Floats, endings: Floats) -> float:
-    errors = answers - endings
-    return math.sqrt(np.vdot(errors, errors) / len(endings))
+    return _error(np.ascontiguousarray(answers)[None], endings)
 
 
 @kernel(array(3), array(2))
@@ -131,7 +143,7 @@ def held_out(sitting: Sitting) -> float | None:
     log, members = sitting.entrant.held_out, sitting.entrant.held_out_members
     if log is None or members is None:
         return None
-    return root_mean_square_distance(members.sum(axis=0) / len(members), log.endings)
+    return _error(members, log.endings)
 
 
 @exam(better=0.9, unit="%", uses_goal=False)

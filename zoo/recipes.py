@@ -1,10 +1,10 @@
 """Recipes: how a model is made, and the seeds that make it repeatable."""
 
+import functools
 from collections.abc import Collection
 from dataclasses import dataclass
 
 from courtyard import Log, checks, record
-from courtyard.cache import cached
 from courtyard.checks import InputError
 from courtyard.logs import TRIAL_SECONDS, share_trials
 
@@ -18,7 +18,7 @@ LIMITS = {
     "luck": (0, 1_000_000),
 }
 
-_shared_log = cached(record)  # several recipes of a zoo read the same trials
+_shared_log = functools.lru_cache(maxsize=16)(record)  # a zoo's recipes share their trials
 
 
 @dataclass(frozen=True)

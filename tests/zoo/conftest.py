@@ -8,10 +8,11 @@ from zoo import ridge
 def asked(monkeypatch):
     """From an empty cache on, how many candidates each call has had a model imagine."""
     cache.clear()
-    asked, imagine = [], ridge.RidgeEnsemble.imagine
-    monkeypatch.setattr(
-        ridge.RidgeEnsemble,
-        "imagine",
-        lambda model, states, nudges: asked.append(len(nudges)) or imagine(model, states, nudges),
-    )
+    asked, imagine = [], ridge.imagine_alike
+
+    def counting(models, states, nudges):
+        asked.extend([len(nudges)] * len(models))
+        return imagine(models, states, nudges)
+
+    monkeypatch.setattr(ridge, "imagine_alike", counting)
     return asked

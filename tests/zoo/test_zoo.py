@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 import zoo
-from courtyard import MOVED_GOAL, Goal, cache, record
+from courtyard import MOVED_GOAL, Goal, InputError, cache, record
 from courtyard.task import BENCHMARK, FRESH, candidate_block
 from tests import naive
-from zoo import Recipe, ridge
+from zoo import Recipe, features, ridge
 
 
 @pytest.mark.parametrize(
@@ -54,8 +54,34 @@ def test_answers_and_the_factored_imagination_match_their_twin(recipe):
 def test_units_respond_with_tanh_to_rounding_error():
     x = np.r_[np.linspace(-25, 25, 20_001), -1e300, 1e300]
     passes_x = np.eye(7)[:, 1:2].copy()
-    responses = ridge._features(passes_x, np.outer(x, [1, 0, 0, 0]), np.zeros((len(x), 2)))[-1]
-    np.testing.assert_allclose(responses, np.tanh(x), rtol=0, atol=4e-15)
+    responses = features.of_trials(passes_x, np.outer(x, [1, 0, 0, 0]), np.zeros((len(x), 2)))
+    np.testing.assert_allclose(responses[:, -1], np.tanh(x), rtol=0, atol=1e-15)
+
+
+@pytest.mark.parametrize("states", [1, 7, 8, 9, 21])  # every way that tiles can fail to fit
+@pytest.mark.parametrize("nudges", [1, 2, 5])
+def test_models_imagine_the_same_together_as_alone_and_as_they_predict(states, nudges):
+    models = [ridge.fit(Recipe(11, trials), 4) for trials in (30, 40, 50)]
+    log = record(1, 21, 3)
+    starts, pushes = log.states[:states], log.nudges[:nudges]
+    pairs = np.tile(starts, (nudges, 1)), np.repeat(pushes, states, axis=0)
+    for model, imagined in zip(models, ridge.imagine_alike(models, starts, pushes), strict=True):
+        assert (imagined == model.imagine(starts, pushes)).all()
+        halves = model.predict_members(*pairs).reshape(2, 2, nudges, states, 2).mean(axis=1)
+        np.testing.assert_allclose(imagined, np.moveaxis(halves, -1, 1), atol=1e-10)
+
+
+@pytest.mark.parametrize(
+    ("states", "nudges", "cause"),
+    [
+        ((5, 4), (3, 2), "5 states, but 3 nudges"),
+        ((4,), (1, 2), "states"),
+        ((5, 4), (5, 1), "nudges"),
+    ],
+)
+def test_a_model_refuses_trials_of_the_wrong_shape(states, nudges, cause):
+    with pytest.raises(InputError, match=cause):
+        ridge.fit(Recipe(8, 20), 1).predict(np.zeros(states), np.zeros(nudges))
 
 
 def test_plans_on_fresh_launches_pick_the_nearest_imagined_ending():
