@@ -16,7 +16,8 @@ import psutil
 from tornado.httpclient import AsyncHTTPClient
 from tornado.websocket import websocket_connect
 
-from benchmarks.visitor import Visitor
+from app.site.menu import PAGES
+from benchmarks.visitor import Visitor, unpacked
 from tests.serving import Server
 
 VOTING_SECONDS = 5
@@ -89,21 +90,26 @@ async def timed(label, *work):
     return results
 
 
-async def go(visitor, page, fields, is_new):
-    await visitor.ask(page, set=fields, **({"open": True} if is_new else {}))
+async def step(label, lecturer, students, page, **changes):
+    """Timed from when the lecturer's own screen has the view, to when the last student has it.
 
-
-async def step(label, lecturer, students, page, **fields):
-    """Timed from when the lecturer's own screen has the view, to when the last student's has."""
-    is_new, lecturer.page = page != lecturer.page, page
-    await go(lecturer.visitor, page, fields, is_new)
+    One core stands in for all the phones, so their answers are read only after the clock stops.
+    """
+    opening, lecturer.page = {"open": True} if page != lecturer.page else {}, page
+    state = (await lecturer.visitor.ask(page, set=changes, **opening))["state"]
+    fields = {name: state[name] for name, field in PAGES[page].fields().items() if field.linked}
     view = {"page": page, "fields": fields, "place": 0, "guess": False}
 
     async def follow(student):
         await student.until(lambda state: state["view"] == view)
-        await go(student.visitor, page, fields, is_new)
+        await student.visitor.request(page, set=fields, **opening)
+        return await student.visitor.raw_answer()
 
-    await timed(label, lecturer.say(**view), *map(follow, students))
+    _, *answers = await timed(label, lecturer.say(**view), *map(follow, students))
+    for answer in map(unpacked, set(answers)):
+        assert (
+            answer["state"] == state and answer["frame"].items() <= lecturer.visitor.shown.items()
+        )
 
 
 async def slide(label, lecturer, students, **message):
@@ -150,8 +156,8 @@ async def lecture(url, count):
 
     await step("a move of K reaches all", lecturer, students, "zoo", k="20")
     await step("a new zoo reaches all", lecturer, students, "zoo", zoo="77")
-    await step("another page reaches all", lecturer, students, "price")
-    await step("the map, which no two visits share, reaches all", lecturer, students, "map")
+    for page in [page for page in PAGES if page != "zoo"] + ["zoo"]:
+        await step(f"the page {page} reaches all", lecturer, students, page)
     await slide("a question reaches all", lecturer, students, ask="price.cost")
     await finish(
         "all vote in 5 s: the projector is at most behind",

@@ -1,5 +1,6 @@
 """A visitor without a browser: the same requests, over a real websocket session."""
 
+import gzip
 import itertools
 import json
 import re
@@ -17,6 +18,10 @@ def largest_recipes(number):
     lucks = range(number * MAX_RECIPES, (number + 1) * MAX_RECIPES)
     recipes = (f'[[recipe]]\nname = "m{luck}"\nluck = {luck}\n{size}\n' for luck in lucks)
     return f"version = 1\n{''.join(recipes)}".encode()
+
+
+def unpacked(answer):
+    return json.loads(answer if isinstance(answer, str) else gzip.decompress(answer))
 
 
 class Visitor:
@@ -55,22 +60,29 @@ class Visitor:
         return answer
 
     async def attempt(self, page="zoo", **request):
-        await self.say(json.dumps({"page": page, "id": next(self._numbers), **request}))
+        await self.request(page, **request)
         return await self.answer()
+
+    async def request(self, page, **request):
+        await self.say(json.dumps({"page": page, "id": next(self._numbers), **request}))
 
     async def say(self, value, attribute="request"):
         change = {"kind": "ModelChanged", "model": {"id": self._line}, "attr": attribute}
         await self._send("PATCH-DOC", {"events": [change | {"new": value}]})
 
     async def answer(self):
+        answer = unpacked(await self.raw_answer())
+        self.shown |= answer["frame"]
+        return answer
+
+    async def raw_answer(self):
         while True:
             for event in (await self._receive("PATCH-DOC"))["events"]:
                 if event.get("attr") == "place":
                     self.places.append(event["new"])
                 if event.get("attr") == "answer":
-                    answer = json.loads(event["new"])
-                    self.shown |= answer["frame"]
-                    return answer
+                    _, answer = event["new"]
+                    return answer if isinstance(answer, str) else self._buffers[0]
 
     def leave(self):
         self._socket.close()
@@ -82,6 +94,8 @@ class Visitor:
     async def _receive(self, kind):
         while True:
             header, _, content = [json.loads(await self._read()) for _ in range(3)]
+            pieces = [await self._read() for _ in range(2 * header.get("num_buffers", 0))]
+            self._buffers = pieces[1::2]  # each comes after a header of its own
             assert header["msgtype"] != "ERROR", content
             if header["msgtype"] == kind:
                 return content

@@ -59,6 +59,10 @@ class ZooState(Page):
     goal = GoalField()
     k = budget_field()
 
+    @property
+    def is_public(self) -> bool:
+        return self.given is None and super().is_public
+
     @derived
     def models(self) -> Zoo:
         return core.train(self.zoo)

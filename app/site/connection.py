@@ -4,10 +4,14 @@ Whatever raises inside a Bokeh callback leaves that document current for the who
 breaks other visits. So nothing may raise out of the callbacks here.
 """
 
+import functools
+import gzip
+import itertools
 import logging
 from typing import Any
 
 import panel as pn
+from bokeh.core.properties import Any as Anything
 from bokeh.core.properties import Int, String
 from bokeh.events import ConnectionLost
 from bokeh.model import DataModel
@@ -21,6 +25,7 @@ from app.site.visit import Visit
 from zoo import Zoo
 
 _log = logging.getLogger(__name__)
+_LARGE_CHARACTERS = 30_000
 
 
 class Channel(DataModel):
@@ -31,7 +36,7 @@ class Channel(DataModel):
     """
 
     request = String("")
-    answer = String("")
+    answer = Anything(None)  # its count, so that each is a change, and its JSON, perhaps gzipped
     place = Int(0)  # how many heavy jobs are ahead of the request
 
 
@@ -44,7 +49,7 @@ class Connection:
     def __init__(self, document: Any, visit: Visit) -> None:
         self._document, self._visit, self._channel = document, visit, Channel()
         self._job: Job | None = None
-        self._is_lost = False
+        self._is_lost, self._count = False, itertools.count()
         document.add_root(self._channel)
         document.on_change(self._receive)
         document.on_event(ConnectionLost, self._lose)
@@ -71,7 +76,8 @@ class Connection:
             if self._job and "stop" in message:
                 self._job.stop()
         elif answer := self._visit.answer_at_once(message):
-            self._channel.answer = answer
+            is_large = len(answer) > _LARGE_CHARACTERS
+            self._channel.answer = next(self._count), _packed(answer) if is_large else answer
         else:
             for socket in internals.sockets(self._document):
                 socket.set_nodelay(True)  # a message goes in three pieces; two would wait 40 ms
@@ -97,13 +103,19 @@ class Connection:
             self._job = None
         if self._is_lost:
             self._visit.close()
-        self._send(answer=answer)
+        self._send(answer=(next(self._count), answer))
         if job.was_long:
             heap.give_back()
 
     def _send(self, **values: Any) -> None:
         if not self._is_lost:
             self._document.add_next_tick_callback(lambda: self._channel.update(**values))
+
+
+@functools.lru_cache(maxsize=32)
+def _packed(answer: str) -> bytes:
+    """Only for public views. When a class turns a page, all its sockets would compress the same."""
+    return gzip.compress(answer.encode(), 6)
 
 
 def _is_a_move(message: dict[str, Any]) -> bool:

@@ -1,6 +1,7 @@
 """Starting Panel's server."""
 
 import asyncio
+import contextlib
 import errno
 import functools
 import gc
@@ -107,6 +108,11 @@ class _Socket(WSHandler):
     async def send_message(self, message: Any) -> None:
         if message.msgtype != "OK":  # half of all that is sent, and BokehJS does not read it
             await super().send_message(message)
+
+    async def write_message(self, message: Any, binary: bool = False, locked: bool = True) -> None:
+        is_packed = binary and self.ws_connection  # the only bytes that are sent are gzipped
+        with internals.uncompressed(self) if is_packed else contextlib.nullcontext():
+            await super().write_message(message, binary, locked)
 
     def get_compression_options(self) -> dict[str, Any]:
         return {"compression_level": 1, "mem_level": 5}

@@ -1,7 +1,7 @@
 """What a page shows, worked out once for all visitors where it is public.
 
-A page that needs no server is a function of its fields alone: that is how it can be exported. Any
-other page may hold an upload, and a given zoo is its user's own, so neither is ever kept here.
+A page that holds nothing private is a function of its fields alone. Its view is found only by the
+text of them all, so it tells a visitor nothing that they could not have asked for themselves.
 """
 
 import threading
@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 
 import cachetools
 
-from app.pages.zoo_state import ZooState
 from app.views.frames import encode
 from app.views.page import Page
 from courtyard.checks import InputError
@@ -22,6 +21,7 @@ _ENTRY_CHARACTERS = 20_000  # the key and the Python objects around the text
 
 class View(NamedTuple):
     values: dict[str, Any]  # the page's snapshot
+    state: dict[str, str]
     frame: dict[str, str]  # each content in JSON
     notes: list[str]
 
@@ -35,37 +35,40 @@ _bodies: dict[type[Page], str] = {}
 
 def known(page: Page, state: Mapping[str, str]) -> View | None:
     """The view for this text of every field, if someone has seen it. It computes nothing."""
-    if not _is_public(page):
+    if not page.is_public:
         return None
     with _guard:
         return _views.get((type(page), *state.items()))
 
 
+def known_body(page: Page) -> str | None:
+    return _bodies.get(type(page)) if page.is_public else None
+
+
 def view(page: Page) -> View:
     state = page.state()
     if not (found := known(page, state)):
-        found = _view(page)
-        if _is_public(page):
-            with _guard:
-                _views[type(page), *state.items()] = found
+        found = _view(page, state)
+        remember(page, state, found)
     return found
+
+
+def remember(page: Page, state: Mapping[str, str], found: View) -> None:
+    if page.is_public:
+        with _guard:
+            _views[type(page), *state.items()] = found
 
 
 def body(page: Page) -> str:
     """The HTML of a page that has just been reset."""
-    if not _is_public(page):
-        return page.body()
-    if type(page) not in _bodies:
-        _bodies[type(page)] = page.body()
-    return _bodies[type(page)]
+    html = known_body(page) or page.body()
+    if page.is_public:
+        _bodies[type(page)] = html
+    return html
 
 
-def _is_public(page: Page) -> bool:
-    return not page.needs_server and not (isinstance(page, ZooState) and page.given is not None)
-
-
-def _view(page: Page) -> View:
-    made = View(page.snapshot(), {}, [])
+def _view(page: Page, state: dict[str, str]) -> View:
+    made = View(page.snapshot(), state, {}, [])
     for name in page.parts():
         try:
             made.frame.update({key: encode(value) for key, value in getattr(page, name).items()})

@@ -1,8 +1,9 @@
 """The shell: the one HTML file that every page is shown in, served or exported."""
 
-import base64
 import functools
+import string
 from typing import Any
+from urllib.parse import quote
 
 import bokeh
 import jinja2
@@ -19,14 +20,16 @@ from courtyard.physics import HEIGHT, WIDTH
 from zoo.audit.spreadsheet import FORMULA_START
 
 _TOKEN = "SESSION-TOKEN"
+# What a data URL can hold as it is. In base64, the scripts would compress half as well.
+_PLAIN = "".join(sorted(set(string.punctuation + " ") - set("%#")))
 # Settings that mean the same on every page that has them, and so follow a link between two.
 _SHARED = "zoo", "goal", "k", "exam", "model", "a", "b"
 
 
 def _page_config(page: type[Page]) -> dict[str, Any]:
     def defaults(linked: bool) -> dict[str, str]:
-        fields = page.fields().items()
-        return {name: f.spell(f.default) for name, f in fields if f.linked == linked}
+        state = page.default_state().items()
+        return {name: text for name, text in state if page.fields()[name].linked == linked}
 
     return {
         "title": page.title,
@@ -54,7 +57,7 @@ def _config() -> dict[str, Any]:
 def render(**values: Any) -> str:
     # Scripts travel inside the page, yet stay modules that import each other by name.
     modules = {
-        path.stem: f"data:text/javascript;base64,{base64.b64encode(path.read_bytes()).decode()}"
+        path.stem: f"data:text/javascript,{quote(path.read_bytes(), _PLAIN)}"
         for path in sorted((ASSETS / "scripts").glob("*.js"))
     }
     styles = sorted((ASSETS / "styles").glob("*.css"), key=lambda path: (path.stem != "base", path))

@@ -37,7 +37,7 @@ class Visit:
         return self._delivery is not None and self._delivery.bytes > LARGE_BYTES
 
     def answer(self, message: dict[str, Any]) -> str:
-        """Answer a `Request`, in JSON. It never raises. The answer holds its "id", and:
+        """Answer a `Request`, in JSON. It never raises. The answer holds:
 
         notes     sentences for the visitor
         body      the page's HTML, if it was opened
@@ -66,10 +66,10 @@ class Visit:
             _log.exception("Could not answer a request")
             answer["notes"].append(_FAULT)
             answer["stale"] = True
-        return _spelled(message, answer, frame)
+        return _spelled(answer, frame)
 
     def answer_at_once(self, message: dict[str, Any]) -> str | None:
-        """The same answer, if the request only moves to a view that someone has seen already,
+        """The same answer, if the request only goes to a view that someone has seen already,
         or only brings part of a file."""
         if "announce" in message or "piece" in message:
             return self.answer(message)
@@ -77,16 +77,20 @@ class Visit:
             return None
         try:
             request = Request.of(message)
+            page = self._page(request.page)
         except InputError:
             return None
-        page = self._pages.get(request.page)
-        if page is None or request.open or request.act or request.qr is not None:
+        if request.act or request.qr is not None:
             return None
-        state = page.state() | request.set
-        if not (view := shared.known(page, state)):
+        view = shared.known(page, _wanted(page, request))
+        opening = {"body": shared.known_body(page)} if request.open else {}
+        if not view or None in opening.values():
             return None
+        if request.open:
+            self._shown.clear()
         page.restore({name: new for name, new in view.values.items() if new != getattr(page, name)})
-        return _spelled(message, {"notes": view.notes, "state": state}, self._changes(view))
+        answer = {"notes": view.notes, **opening, "state": view.state}
+        return _spelled(answer, self._changes(view))
 
     def close(self) -> None:
         """Let go of plans and uploads now. The cycles that hold them may not be collected soon."""
@@ -117,6 +121,8 @@ class Visit:
                 answer["refused"] = True
             answer["state"] = page.state()
             view = shared.view(page)
+            if request.open and not answer["notes"] and not request.act:
+                _remember_opening(page, _wanted(page, request), view)
         except Stopped:
             page.restore(before)
             answer |= {"stale": True} if request.open else {"state": page.state()}
@@ -165,20 +171,31 @@ class Visit:
         action took before, and any that were added to that one."""
         if not claim and page not in self._claims:
             return
-        now = {name: getattr(page, name) for name in before if name not in page.fields()}
-        if claim and any(now[name] is not before[name] for name in now):
+        kept = page.holdings()
+        if claim and any(now is not before[name] for name, now in kept.items()):
             held = self._claims.setdefault(page, {})
             while action in held:
                 held.popitem()[1].release()
             held[action] = claim
         elif claim:  # refused
             claim.release()
-        if all(now[name] is page.param[name].default for name in now):
+        if not kept:
             self._release(page)
 
     def _release(self, page: Page) -> None:
         for claim in self._claims.pop(page, {}).values():
             claim.release()
+
+
+def _wanted(page: Page, request: Request) -> dict[str, str]:
+    return (page.default_state() if request.open else page.state()) | request.set
+
+
+def _remember_opening(page: Page, wanted: dict[str, str], view: shared.View) -> None:
+    """A link leaves the fields that it cannot name to settle, and they always settle alike."""
+    linked = (name for name, field in page.fields().items() if field.linked)
+    if wanted.keys() == view.state.keys() and all(wanted[n] == view.state[n] for n in linked):
+        shared.remember(page, wanted, view)
 
 
 def _act(page: Page, request: Request) -> dict[str, Any]:
@@ -190,9 +207,7 @@ def _act(page: Page, request: Request) -> dict[str, Any]:
     return {"download": {"name": result.name, "content": base64.b64encode(result.content).decode()}}
 
 
-def _spelled(message: dict[str, Any], answer: dict[str, Any], frame: dict[str, str]) -> str:
-    number = message.get("id")
-    answer["id"] = number if isinstance(number, int) else None
+def _spelled(answer: dict[str, Any], frame: dict[str, str]) -> str:
     answer["notes"] = list(dict.fromkeys(map(_sentence, answer["notes"])))
     members = ",".join(f"{json.dumps(target)}:{value}" for target, value in frame.items())
     return f'{json.dumps(answer)[:-1]},"frame":{{{members}}}}}'  # its values are JSON already

@@ -10,7 +10,7 @@ from typing import Any, ParamSpec
 
 import numpy as np
 from bokeh.document import Document
-from bokeh.models import Plot
+from bokeh.models import GlyphRenderer, Plot
 from markupsafe import escape
 from numpy.typing import ArrayLike
 
@@ -53,7 +53,13 @@ def drawn_once(draw: Callable[_Arguments, Plot]) -> Callable[_Arguments, Update]
     def cached(*arguments: Any, **named: Any) -> Update:
         document = Document(title="")  # `json_item` would go through every model twice more
         document.add_root(draw(*arguments, **named))
-        return Update(_compact({"draw": document.to_json(deferred=False)}))
+        for marks in document.select({"type": GlyphRenderer}):
+            # No chart selects or mutes. Each such look would be one more model to send and build.
+            own = marks.glyph
+            marks.update(selection_glyph=own, nonselection_glyph=own, muted_glyph=own)
+        figure = document.to_json(deferred=False)
+        figure.pop("defs", None)  # every data model that Panel has declared, of which it uses none
+        return Update(_compact({"draw": figure}))
 
     return cached  # type: ignore[return-value]
 

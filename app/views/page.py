@@ -113,6 +113,23 @@ class Page(param.Parameterized):
     def state(self) -> dict[str, str]:
         return {name: field.spell(getattr(self, name)) for name, field in self.fields().items()}
 
+    @classmethod
+    @functools.cache
+    def default_state(cls) -> dict[str, str]:
+        return {name: field.spell(field.default) for name, field in cls.fields().items()}
+
+    def holdings(self) -> dict[str, Any]:
+        """What the page holds beside its fields, such as an upload."""
+        privates = (item for item in self._privates().items() if item[0] not in self.fields())
+        return {
+            name: now for name, it in privates if (now := getattr(self, name)) is not it.default
+        }
+
+    @property
+    def is_public(self) -> bool:
+        """Whether all that it shows follows from its fields."""
+        return not self.holdings()
+
     def reset(self) -> None:
         """Go back to the defaults, which the next `read` settles."""
         self.restore({name: field.default for name, field in self.fields().items()})

@@ -31,6 +31,9 @@ export function bytesOf(base64) {
   return new Uint8Array(letters.length).map((_, place) => letters.charCodeAt(place))
 }
 
+// The value that gzipped JSON spells.
+export const unpacked = (bytes) => new Response(new Response(bytes).body.pipeThrough(new DecompressionStream("gzip"))).json()
+
 export const fieldsOf = (query) => Object.fromEntries(new URLSearchParams(query))
 
 /** @type {<T>(record: Record<string, T>, keep: (name: string, value: T) => boolean) => Record<string, T>} */

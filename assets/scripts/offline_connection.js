@@ -1,11 +1,5 @@
 // The connection of an exported file: it answers as a server would, from tables that Python worked out.
-import { bytesOf, config, element, goalNumbers, one } from "dom"
-
-
-function unpack(text) {
-  const stream = new Blob([bytesOf(text)]).stream().pipeThrough(new DecompressionStream("gzip"))
-  return new Response(stream).json()
-}
+import { bytesOf, config, element, goalNumbers, one, unpacked } from "dom"
 
 // The offered text that means the same as `text`, if there is one.
 function match({ offered, goals }, name, text) {
@@ -58,7 +52,7 @@ export class Connection {
   }
 
   async #tablesOf(page) {
-    return (this.#tables[page] ??= await unpack(this.#packed[page]))
+    return (this.#tables[page] ??= await unpacked(bytesOf(this.#packed[page])))
   }
 
   #changes({ roots, nodes, offered, targets, contents }) {

@@ -1,6 +1,6 @@
 // The connection to a server: requests and answers pass through two properties of one Bokeh model.
 import { pullSession } from "bokeh_internals"
-import { on, one } from "dom"
+import { on, one, unpacked } from "dom"
 
 const LOST = "The connection to the server is lost. Reconnecting …"
 const REFUSED = `The server refuses a live connection from ${location.host}. Let any proxy pass websockets, and start it with --origins ${location.host}. Trying again …`
@@ -74,7 +74,10 @@ export class Connection {
     const session = await pullSession(url, token, lose).catch(() => null)
     if (!session) return null
     const [channel] = session.document.roots()
-    channel.properties.answer.change.connect(() => this.#waiting?.resolve(JSON.parse(channel.answer)))
+    channel.properties.answer.change.connect(() => {
+      const [, answer] = channel.answer
+      this.#waiting?.resolve(typeof answer === "string" ? JSON.parse(answer) : unpacked(answer))
+    })
     channel.properties.place?.change.connect(() => {
       one("#queue").textContent = channel.place ? `The server is busy: ${channel.place} ahead of you.` : ""
     })

@@ -102,7 +102,7 @@ def test_long_work_shows_its_place_and_stops_when_asked_or_left(server):
                 await light.ask(set={"k": "20"})
                 await asyncio.sleep(0.05)
         await second.say('{"stop": true}')
-        assert (await answer).items() >= {"id": 7, "notes": ["Stopped."]}.items()
+        assert (await answer).items() >= {"notes": ["Stopped."]}.items()
         assert second.places[0] == 1
         first.leave()
         await asyncio.to_thread(wait_until, lambda: process.cpu_percent(0.5) < 5, 5)

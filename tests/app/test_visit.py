@@ -173,13 +173,49 @@ def test_nothing_of_an_upload_or_a_given_zoo_is_shared():
     assert "secret" in str(ask(own, open=True))
 
 
-@pytest.mark.parametrize("key", [key for key, page in PAGES.items() if not page.needs_server])
+@pytest.mark.parametrize("key", PAGES)
+@pytest.mark.slow
+def test_a_follower_opens_any_page_at_once_and_as_it_would_be_worked_out(key):
+    leader, follower = Visit(), Visit()
+    state, fields = ask(Visit(), key, open=True)["state"], PAGES[key].fields()
+    link = {"page": key, "open": True, "set": {n: state[n] for n in state if fields[n].linked}}
+    worked_out = json.loads(leader.answer(link))
+    for _ in range(2):  # all of the page comes again
+        assert json.loads(follower.answer_at_once(link)) == worked_out
+    assert follower._pages[key].snapshot() == leader._pages[key].snapshot()
+
+
+def test_a_game_without_a_code_is_never_someone_elses():
+    opening = {"page": "game", "open": True}
+    Visit().answer(opening)
+    assert Visit().answer_at_once(opening) is None
+
+
+def test_an_opening_that_was_corrected_says_so_to_everyone():
+    opening = {"page": "audit", "open": True, "set": {"roles": "nonsense"}}
+    assert json.loads(Visit().answer(opening))["notes"]
+    assert Visit().answer_at_once(opening) is None
+
+
+def test_a_visit_with_an_upload_is_not_shown_the_public_view():
+    uploader, opening = Visit(), {"page": "build", "open": True}
+    Visit().answer(opening)
+    assert uploader.answer_at_once(opening)
+    upload(uploader)
+    assert uploader.answer_at_once(opening) is None
+    uploader.close()
+
+
+@pytest.mark.parametrize("key", PAGES)
 @pytest.mark.slow
 def test_a_move_that_is_answered_at_once_is_answered_the_same(key):
     page, first, second = PAGES[key](), Visit(), Visit()
     page.read({})
-    assert ask(first, key, open=True) == ask(second, key, open=True)
+    opening = {"open": True, "set": page.state()}
+    spell = {name: field.spell for name, field in page.fields().items()}
+    assert ask(first, key, **opening) == ask(second, key, **opening)
     for name, values in page.offline().items():
-        move = {"page": key, "set": {name: page.fields()[name].spell(values[0])}}
+        moved = ask(Visit(), key, open=True, set=opening["set"] | {name: spell[name](values[0])})
+        move = {"page": key, "set": {name: moved["state"][name]}}  # as it has settled
         assert json.loads(first.answer(move)) == json.loads(second.answer_at_once(move))
     assert first._pages[key].snapshot() == second._pages[key].snapshot()
