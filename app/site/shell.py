@@ -67,7 +67,7 @@ def render(**values: Any) -> str:
         palette=palette,
         styles=Markup("\n".join(path.read_text("utf-8") for path in styles)),
         modules=modules,
-        config=_config() | {"scripts": [name for name in modules if name != "main"]},
+        config=_config(),
         **values,
     )
 

@@ -1,26 +1,30 @@
 // Put each label on the nearest free spot around its point, with a leader line if that is far.
 const GAPS = [0, 8, 16, 26, 38, 52, 70, 95]
 const TURNS = [0, 8, 12, 4, 14, 2, 10, 6, 15, 1, 9, 7, 13, 3, 11, 5].map((n) => (n * Math.PI) / 8)
+const WAYS = TURNS.map((turn) => ({ dx: Math.cos(turn), dy: Math.sin(turn) }))
 const MOST_OBSTACLES = 300 // a cloud of more dots is written over, or no label would find a place
 const PATIENCE = 150 // placings of a label, after which the best arrangement so far will do
 const ruler = document.createElement("canvas").getContext("2d")
+// As a chart is first drawn, Bokeh loads and runs this module once for each input. They all ask for
+// the same placing, and can share nothing but the models.
+const INPUTS = Symbol.for("what the labels were placed for")
 
-const overlap = (a, b) =>
-  Math.abs(a.x - b.x) < a.halfWidth + b.halfWidth &&
-  Math.abs(a.y - b.y) < a.halfHeight + b.halfHeight
+const overlap = (a, b, margin = 0) =>
+  Math.abs(a.x - b.x) < a.halfWidth + b.halfWidth + margin &&
+  Math.abs(a.y - b.y) < a.halfHeight + b.halfHeight + margin
 
 // How far from its centre a box's edge is, in the direction (dx, dy).
 const edge = (box, dx, dy) => Math.min(box.halfWidth / Math.abs(dx), box.halfHeight / Math.abs(dy))
 
 function* spotsAround(dot, size, radius) {
+  const { halfWidth, halfHeight } = size
+  const grown = { halfWidth: halfWidth + radius, halfHeight: halfHeight + radius }
   for (const gap of GAPS) {
-    for (const turn of TURNS) {
-      const [dx, dy] = [Math.cos(turn), Math.sin(turn)]
-      const grown = { halfWidth: size.halfWidth + radius, halfHeight: size.halfHeight + radius }
+    for (const { dx, dy } of WAYS) {
       const distance = edge(grown, dx, dy) + gap + 0.01
       const length = distance - edge(size, dx, dy)
       const tip = { x: dot.x + dx * length, y: dot.y + dy * length }
-      yield { ...size, x: dot.x + dx * distance, y: dot.y + dy * distance, tip, gap }
+      yield { halfWidth, halfHeight, x: dot.x + dx * distance, y: dot.y + dy * distance, tip, gap }
     }
   }
 }
@@ -68,6 +72,9 @@ function place({ plot, points, placed, glyph, onTop }) {
     const size = plot.property(name)
     return size.is_unset ? 0 : size.get_value()
   })
+  const inputs = [points.data, width, height, x_range.start, x_range.end, y_range.start, y_range.end]
+  if (placed[INPUTS]?.every((value, index) => value === inputs[index])) return
+  placed[INPUTS] = inputs
   const [xScale, yScale] = [width / (x_range.end - x_range.start), height / (y_range.end - y_range.start)]
   const fontSize = glyph.text_font_size.value
   const radius = parseFloat(fontSize) - 1 // of the largest mark, which grows with the type
@@ -92,8 +99,8 @@ function place({ plot, points, placed, glyph, onTop }) {
     const x = Math.min(Math.max(dot.x, size.halfWidth), width - size.halfWidth - 1)
     const spots = onTop ? [{ ...size, x, y: dot.y, tip: dot, gap: 0 }] : [...spotsAround(dot, size, radius)]
     // A label with no leader must not lie as near to another dot as to its own.
-    const room = (spot) => (spot.gap ? spot : { ...spot, halfWidth: spot.halfWidth + 5, halfHeight: spot.halfHeight + 5 })
-    dot.spots = spots.filter((spot) => inChart(spot) && !obstacles.some((box) => overlap(box, box === dot ? spot : room(spot))))
+    const margin = (spot, box) => (spot.gap || box === dot ? 0 : 5)
+    dot.spots = spots.filter((spot) => inChart(spot) && !obstacles.some((box) => overlap(box, spot, margin(spot, box))))
   }
 
   const labels = onTop ? arrange(named) : closest(named.toSorted((a, b) => crowd(b) - crowd(a)))

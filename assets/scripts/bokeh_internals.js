@@ -22,3 +22,18 @@ export const tooltipsOf = (view) => [...view.tool_views.values()].flatMap((tool)
 
 // The public SaveTool downloads the bare canvas, with no title or key.
 export const canvasOf = (view) => view.export().canvas
+
+// Each painting has the browser work out styles and layout many times over, for features that no
+// chart here uses, and there is no setting for any of them. Without this a move takes a quarter longer.
+export function spareLayouts() {
+  // It asks whether CSS overrides each colour, width and font.
+  Bokeh.require("core/visuals/visual").VisualProperties.prototype._get_css_value = () => ""
+  // It lays an empty element over each set of marks, for other elements to be attached to.
+  Bokeh.require("models/renderers/glyph_renderer").GlyphRendererView.prototype.update_position = () => {}
+  // It writes each axis's style sheet again, changed or not.
+  const sheets = Bokeh.require("core/dom").InlineStyleSheet.prototype
+  const write = sheets._update
+  sheets._update = function (css) {
+    if (css !== this.css) write.call(this, css)
+  }
+}

@@ -159,9 +159,11 @@ def test_bokehs_internals_are_those_that_were_read(visit):
           return {
             tooltips: internals.tooltipsOf(view).length > 0,
             canvas: Math.abs(internals.canvasOf(view).width - view.el.offsetWidth) <= 1,
+            spared: [...view.renderer_views.values()].some((marks) => marks.glyph?.model
+              && marks.position.css === "" && marks.glyph.visuals.line?._get_css_value.length === 0),
             listed: Bokeh.documents.includes(doc),
           }
         }""",
     )
-    assert found == dict.fromkeys(["tooltips", "canvas", "listed"], True)
+    assert found == dict.fromkeys(["tooltips", "canvas", "spared", "listed"], True)
     assert tab.go("glossary").page.evaluate("Bokeh.documents.length") == 1  # the session's
