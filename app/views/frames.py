@@ -51,12 +51,13 @@ def drawn_once(draw: Callable[_Arguments, Plot]) -> Callable[_Arguments, Update]
     @functools.lru_cache(maxsize=64)
     @functools.wraps(draw)
     def cached(*arguments: Any, **named: Any) -> Update:
-        document = Document(title="")  # `json_item` would go through every model twice more
-        document.add_root(draw(*arguments, **named))
-        for marks in document.select({"type": GlyphRenderer}):
+        plot = draw(*arguments, **named)
+        for marks in (each for each in plot.renderers if isinstance(each, GlyphRenderer)):
             # No chart selects or mutes. Each such look would be one more model to send and build.
             own = marks.glyph
             marks.update(selection_glyph=own, nonselection_glyph=own, muted_glyph=own)
+        document = Document(title="")  # `json_item` would go through every model twice more
+        document.add_root(plot)
         figure = document.to_json(deferred=False)
         figure.pop("defs", None)  # every data model that Panel has declared, of which it uses none
         return Update(_compact({"draw": figure}))
