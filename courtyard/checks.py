@@ -6,6 +6,7 @@ from collections.abc import Collection
 from numbers import Integral, Real
 from typing import Any
 
+LARGEST_COUNT = 10**15  # every count up to here is exact as a float
 _BRIEF = reprlib.Repr()
 _BRIEF.maxstring = 40
 _THOUSANDS = re.compile(r"\s*[1-9]\d{0,2}(,\d{3})+\s*")
@@ -36,6 +37,25 @@ def number(name: str, value: object, low: float, high: float, unit: str = "") ->
     return float(value)
 
 
+def rates(**values: object) -> None:
+    for name, value in values.items():
+        number(name, value, 0, 1)
+
+
+def levels(**values: object) -> None:
+    """Levels are probabilities that no finite sample can push to 0 or 1."""
+    for name, value in values.items():
+        if not isinstance(value, Real) or value <= 1e-300 or not value < 1:
+            raise InputError(f"{name} must be a number above 0 and below 1, not {quoted(value)}")
+
+
+def counts(**values: object) -> None:
+    """Formulas take a count as a float too, such as 1e6."""
+    for name, value in values.items():
+        count = int(value) if isinstance(value, float) and value.is_integer() else value
+        whole_number(name, count, 1, LARGEST_COUNT)
+
+
 def one_of(name: str, value: str, options: Collection[str]) -> str:
     if value not in options:
         raise InputError(f"{name} must be one of {', '.join(options)}, not {quoted(value)}")
@@ -56,4 +76,5 @@ def parsed(text: str) -> Any:
 
 def quoted(value: object) -> str:
     """`value` as a message shows it: short, and on one line."""
-    return str(value) if isinstance(value, float) else _BRIEF.repr(value)
+    is_plain = isinstance(value, Real) and not isinstance(value, int)  # NumPy's repr names its type
+    return str(value) if is_plain else _BRIEF.repr(value)

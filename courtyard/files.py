@@ -1,9 +1,15 @@
-"""Writing a user's file."""
+"""Reading and writing a user's file."""
 
 import os
 import secrets
 import shutil
 from pathlib import Path
+
+from bs4 import UnicodeDammit
+
+
+def as_text(content: bytes) -> str:
+    return UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
 
 
 def write_whole(path: Path, content: bytes) -> None:

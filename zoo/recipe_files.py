@@ -8,9 +8,8 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import Any
 
-from bs4 import UnicodeDammit
-
 from courtyard.checks import InputError, quoted
+from courtyard.files import as_text
 from zoo.recipes import Recipe, new_name
 
 FORMAT_VERSION = 1
@@ -29,7 +28,7 @@ def read_recipes(path: str | Path) -> dict[str, Recipe]:
 def parse_recipes(content: bytes) -> dict[str, Recipe]:
     if len(content) > MAX_FILE_BYTES:
         raise InputError(f"a recipe file may hold {MAX_FILE_BYTES // 1000} kB at most")
-    text = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    text = as_text(content)
     if "\0" in text:
         raise InputError("the recipe file is not text")
     try:

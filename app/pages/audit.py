@@ -200,8 +200,8 @@ class AuditPage(TableState):
             gap = checks.number(
                 "The gap", checks.parsed(self.gap.replace(",", ".").rstrip(" %")), 0.0001, 1e15
             )
-            is_rate = auditor.ask(question).outcome.is_rate
-            gap = checks.number("The gap", gap, 0.01, 100, "points") / 100 if is_rate else gap
+            if auditor.is_rate(question):
+                gap = checks.number("The gap", gap, 0.01, 100, "points") / 100
             return auditor.ask(replace(question, gap=gap))
         except InputError as problem:
             return str(problem)

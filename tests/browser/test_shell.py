@@ -159,8 +159,8 @@ def test_bokehs_internals_are_those_that_were_read(visit):
           return {
             tooltips: internals.tooltipsOf(view).length > 0,
             canvas: Math.abs(internals.canvasOf(view).width - view.el.offsetWidth) <= 1,
-            spared: [...view.renderer_views.values()].some((marks) => marks.glyph?.model
-              && marks.position.css === "" && marks.glyph.visuals.line?._get_css_value.length === 0),
+            spared: [...view.renderer_views.values()].some(({ glyph, position }) =>
+              glyph?.visuals.line?._get_css_value.length === 0 && position.css === ""),
             listed: Bokeh.documents.includes(doc),
           }
         }""",

@@ -1,5 +1,6 @@
 """Answers questions about one table, and works out again only what a new question changes."""
 
+import contextlib
 import hashlib
 import json
 from collections.abc import Callable, Hashable, Iterator
@@ -9,6 +10,7 @@ from typing import Any, TypeVar
 import numpy as np
 import pandas as pd
 
+from courtyard.arrays import Floats
 from courtyard.checks import InputError
 from courtyard.pacing import checkpoint
 from zoo.audit import exports, writing
@@ -27,7 +29,6 @@ from zoo.audit.standing import Standing
 from zoo.audit.summaries import summary_rows
 from zoo.audit.trials import Trials, trials_so_far, with_plan
 from zoo.audit.verdicts import Overall, Verdict, judge, judge_overall
-from zoo.stats.common import Floats
 
 MOST_VERDICTS = 2500
 
@@ -95,21 +96,37 @@ class _Proxy:
 
 
 class Auditor:
-    """It keeps the work of its last answer, and nothing older."""
+    """It keeps the work of its last answer, and of one question since that had none."""
 
     def __init__(self, table: pd.DataFrame) -> None:
         self._columns = Columns(table)
         self._kept: dict[Hashable, Any] = {}
         self._used: set[Hashable] = set()
+        self._answered: set[Hashable] = set()
 
     def ask(self, question: Question) -> Audit:
+        with self._tidying():
+            answer = self._answer(question)
+            self._answered = self._used
+        return answer
+
+    def is_rate(self, question: Question) -> bool:
+        """Whether the outcome is a success rate, which decides what a gap is measured in."""
+        with self._tidying():
+            real, _, _ = self._read(question)
+        return real.grouping.results[0].real.is_rate
+
+    @contextlib.contextmanager
+    def _tidying(self) -> Iterator[None]:
         self._used = set()
         try:
-            return self._answer(question)
+            yield
         finally:
-            self._kept = {key: work for key, work in self._kept.items() if key in self._used}
+            wanted = self._used | self._answered
+            self._kept = {key: work for key, work in self._kept.items() if key in wanted}
 
-    def _answer(self, question: Question) -> Audit:
+    def _read(self, question: Question) -> tuple[_Outcomes, Columns, list[str]]:
+        """The real outcomes, the columns of the rows that count, and notes on what was left out."""
         counted = (
             [question.trials] if question.trials and self._columns.has(question.trials) else []
         )
@@ -146,6 +163,11 @@ class Auditor:
         real = self._once(
             key, lambda: _outcomes(Grouping(columns, question, names, outcomes, simulated))
         )
+        notes = [*columns.table.attrs.get("notes", ()), *on_names, *on_summaries]
+        return real, columns, [*notes, *real.grouping.notes]
+
+    def _answer(self, question: Question) -> Audit:
+        real, columns, notes = self._read(question)
         results = real.grouping.results
         if (verdicts := len(results) * len(question.proxies)) > MOST_VERDICTS:
             raise InputError(
@@ -174,12 +196,6 @@ class Auditor:
             (real, *proxies.values()),
             lambda: compare(paired, sound_taus(overall or groups[0].proxies)),
         )
-        notes = [
-            *columns.table.attrs.get("notes", ()),
-            *on_names,
-            *on_summaries,
-            *real.grouping.notes,
-        ]
         notes += [note for proxy in proxies.values() for note in proxy.notes]
         notes += _on_arrows(columns, question)
         has_groups = results[0].group is not None

@@ -10,7 +10,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from zoo.stats.common import Floats
+from courtyard.arrays import Floats
 
 _WORDS = {
     **dict.fromkeys(["", "-", "--", "–", "—", "na", "n/a", "#n/a", "nan", "none", "null"], np.nan),

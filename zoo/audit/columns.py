@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from courtyard.arrays import Floats
 from courtyard.checks import InputError
 from zoo.audit.cells import (
     BOTH,
@@ -19,7 +20,6 @@ from zoo.audit.cells import (
     simplified,
 )
 from zoo.audit.prose import listed
-from zoo.stats.common import Floats
 
 _LARGEST = 1e100  # sums and squares of anything smaller stay finite
 _TWO_ROWS = "If the header stands elsewhere or takes two rows, say so, as in --header 1,2."

@@ -13,10 +13,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import ndtri
 
+from courtyard.arrays import Floats
 from courtyard.pacing import checkpoint
 from zoo.audit.results import Results
 from zoo.stats import means, power, rates
-from zoo.stats.common import Floats
 
 SHARED = 0.9  # two models are paired if this much of each one's trials is the other's too
 

@@ -14,9 +14,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-from bs4 import UnicodeDammit
 
 from courtyard.checks import InputError
+from courtyard.files import as_text
 from courtyard.pacing import checkpoint
 from zoo.audit.cells import label, quoted, read_numbers, simplified
 from zoo.audit.packed import parquet_sheet, workbook_sheets
@@ -90,7 +90,7 @@ def _sheets(data: bytes | str, top: tuple[int, ...]) -> list[Sheet]:
             return workbook_sheets(data)
         if data.startswith(b"PAR1"):
             return [parquet_sheet(data)]
-        data = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+        data = as_text(data)
     if "\0" in data:
         raise InputError(
             "This is not a CSV, TSV, Markdown, JSON, Parquet or xlsx file. Save the table as "

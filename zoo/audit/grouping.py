@@ -6,6 +6,7 @@ import re
 import numpy as np
 import pandas as pd
 
+from courtyard.arrays import Floats
 from courtyard.checks import InputError
 from courtyard.pacing import checkpoint
 from zoo.audit.cells import quoted
@@ -15,7 +16,6 @@ from zoo.audit.outcomes import Outcomes
 from zoo.audit.prose import counted, listed
 from zoo.audit.question import Question
 from zoo.audit.results import Measure, Results, Sample, without_float_noise
-from zoo.stats.common import Floats
 
 MOST_MODELS = 100_000
 MOST_GROUPS = 500

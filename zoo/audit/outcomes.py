@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from courtyard.arrays import Floats
 from courtyard.checks import InputError
 from zoo.audit.cells import quoted
 from zoo.audit.columns import Columns
 from zoo.audit.question import Question
-from zoo.stats.common import Floats
 
 MOST_TRIALS = 10**9
 

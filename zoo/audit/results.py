@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from zoo.stats.common import Floats
+from courtyard.arrays import Floats
 
 
 @dataclass(frozen=True, eq=False)

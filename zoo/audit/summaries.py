@@ -12,11 +12,11 @@ from collections.abc import Callable, Iterator
 import numpy as np
 import pandas as pd
 
+from courtyard.arrays import Floats
 from zoo.audit.cells import quoted, simplified
 from zoo.audit.columns import Columns, Numbers
 from zoo.audit.naming import Names
 from zoo.audit.prose import listed
-from zoo.stats.common import Floats
 
 _Summarise = Callable[[Floats, Floats], list[float]]  # from values and their trials
 _MOST_NAMES = 100  # more such names than this are a family of models

@@ -13,8 +13,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from courtyard.arrays import Floats
 from zoo.stats import means, ranks
-from zoo.stats.common import Floats
 
 SHUFFLES = 4999  # with no more orders than this, every one is tried
 SHUFFLED_UP_TO = 40  # models

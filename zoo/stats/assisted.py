@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import stdtrit
 
+from courtyard.arrays import Floats
 from courtyard.checks import InputError
-from zoo.stats.common import Floats
 from zoo.stats.rates import wilson
 
 _DOUBT = 0.5  # made-up trials in each corner of the table of real against simulated outcomes

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import betainc
 
-from zoo.stats.common import Floats
+from courtyard.arrays import Floats
 
 _COMMON_RATES = np.linspace(0, 0.5, 201)[:, None]
 

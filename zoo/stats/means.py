@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import comb, stdtr, stdtrit
 
-from zoo.stats.common import Floats
+from courtyard.arrays import Floats
 
 
 class Estimate(NamedTuple):

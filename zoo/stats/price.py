@@ -9,9 +9,10 @@ import math
 import numpy as np
 from scipy.special import log_ndtr, ndtr, ndtri
 
+from courtyard import checks
 from courtyard.checks import InputError
 from zoo.stats import exact
-from zoo.stats.common import MOST_LAUNCHES, check_counts, check_levels, check_rates
+from zoo.stats.normal import deviations, paired_deviations, trials_to_find, variance
 
 _FEWEST_BY_FORMULA = 10  # launches; with fewer, its test can raise twice the false alarms allowed
 _MOST_EXACT = 100
@@ -21,9 +22,9 @@ _NO_GAP = 1e-12  # rates this close differ only by rounding
 
 def standard_error(rate: float, launches: int) -> float:
     """The spread of a success rate measured on this many launches."""
-    check_rates(rate=rate)
-    check_counts(launches=launches)
-    return math.sqrt(_variance(rate) / launches)
+    checks.rates(rate=rate)
+    checks.counts(launches=launches)
+    return math.sqrt(variance(rate) / launches)
 
 
 def launches_to_tell(p1: float, p2: float, alpha: float = 0.05, power: float = 0.8) -> int | None:
@@ -46,8 +47,8 @@ def is_exact(p1: float, p2: float, alpha: float, power: float) -> bool:
 
 def launches_by_formula(p1: float, p2: float, alpha: float, power: float) -> int | None:
     """The launches by the normal law alone, rounded up."""
-    check_rates(p1=p1, p2=p2)
-    check_levels(alpha=alpha, power=power)
+    checks.rates(p1=p1, p2=p2)
+    checks.levels(alpha=alpha, power=power)
     if power < min(alpha, 0.5):
         raise InputError(
             f"a power of {power:g} is below alpha, {alpha:g}, which a test reaches even where "
@@ -55,17 +56,15 @@ def launches_by_formula(p1: float, p2: float, alpha: float, power: float) -> int
         )
     if abs(p1 - p2) < _NO_GAP:
         return None
-    if_equal, if_apart = _deviations(p1, p2)
-    needed = ndtri(power) * if_apart - ndtri(alpha / 2) * if_equal
-    return max(math.ceil((needed / (p1 - p2)) ** 2), 1)
+    return max(math.ceil(trials_to_find(p1 - p2, deviations(p1, p2), alpha, power)), 1)
 
 
 def power_at(p1: float, p2: float, launches: int, alpha: float = 0.05) -> float:
     """That formula, solved for the power. For equal rates it is the chance of a false alarm."""
-    check_rates(p1=p1, p2=p2)
-    check_counts(launches=launches)
-    check_levels(alpha=alpha)
-    if_equal, if_apart = _deviations(p1, p2)
+    checks.rates(p1=p1, p2=p2)
+    checks.counts(launches=launches)
+    checks.levels(alpha=alpha)
+    if_equal, if_apart = deviations(p1, p2)
     if abs(p1 - p2) < _NO_GAP:
         return alpha if if_equal else 0.0
     margin = abs(p1 - p2) * math.sqrt(launches) + ndtri(alpha / 2) * if_equal
@@ -79,26 +78,25 @@ def paired_launches_to_tell(
 
     The arguments are the shares of launches on which A alone succeeds, and B alone. None if equal.
     """
-    check_rates(only_a=only_a, only_b=only_b)
-    check_levels(alpha=alpha, power=power)
+    checks.rates(only_a=only_a, only_b=only_b)
+    checks.levels(alpha=alpha, power=power)
     gap, split = abs(only_a - only_b), only_a + only_b
     if gap < _NO_GAP:
         return None
-    needed = ndtri(power) * math.sqrt(split - gap**2) - ndtri(alpha / 2) * math.sqrt(split)
-    return math.ceil((needed / gap) ** 2)
+    return math.ceil(trials_to_find(gap, paired_deviations(gap, split), alpha, power))
 
 
 def failure_bound(launches: int, alpha: float = 0.05) -> float:
     """The failure rate that this many clean launches rule out, one-sided: about 3 / launches."""
-    check_counts(launches=launches)
-    check_levels(alpha=alpha)
+    checks.counts(launches=launches)
+    checks.levels(alpha=alpha)
     return -math.expm1(math.log(alpha) / launches)
 
 
 def clean_launches(failure_rate: float, alpha: float = 0.05) -> int | None:
     """The clean launches that show the failure rate to be below this one. None for a rate of 0."""
-    check_rates(failure_rate=failure_rate)
-    check_levels(alpha=alpha)
+    checks.rates(failure_rate=failure_rate)
+    checks.levels(alpha=alpha)
     if failure_rate < 1e-300:
         return None
     if failure_rate == 1:
@@ -108,14 +106,14 @@ def clean_launches(failure_rate: float, alpha: float = 0.05) -> int | None:
 
 def chance_of_clean_run(failure_rate: float, launches: int) -> float:
     """The chance that a policy with this failure rate gets through every launch."""
-    check_rates(failure_rate=failure_rate)
-    check_counts(launches=launches)
+    checks.rates(failure_rate=failure_rate)
+    checks.counts(launches=launches)
     return 0.0 if failure_rate == 1 else math.exp(launches * math.log1p(-failure_rate))
 
 
 def seen_rate(rate: float, accuracy: float) -> float:
     """The success rate reported by a judge that is right with probability `accuracy`."""
-    check_rates(rate=rate, accuracy=accuracy)
+    checks.rates(rate=rate, accuracy=accuracy)
     return (1 - accuracy) + (2 * accuracy - 1) * rate
 
 
@@ -124,13 +122,13 @@ def judged_episodes(p1: float, p2: float, accuracy: float, confidence: float = 0
 
     None if the rates are equal, or if the judge is no better than a coin.
     """
-    check_rates(p1=p1, p2=p2)
-    check_levels(confidence=confidence)
+    checks.rates(p1=p1, p2=p2)
+    checks.levels(confidence=confidence)
     s1, s2 = seen_rate(p1, accuracy), seen_rate(p2, accuracy)
     if accuracy <= 0.5 or abs(s1 - s2) < _NO_GAP:
         return None
     z = max(float(ndtri(confidence)), 0)
-    return max(z**2 * (_variance(s1) + _variance(s2)) / (s1 - s2) ** 2, 1.0)
+    return max(z**2 * (variance(s1) + variance(s2)) / (s1 - s2) ** 2, 1.0)
 
 
 def episodes_to_rank(p1: float, p2: float, accuracy: float, confidence: float = 0.9) -> int | None:
@@ -138,14 +136,14 @@ def episodes_to_rank(p1: float, p2: float, accuracy: float, confidence: float = 
     about = judged_episodes(p1, p2, accuracy, confidence)
     if about is None:
         return None
-    if about > MOST_LAUNCHES:
+    if about > checks.LARGEST_COUNT:
         return math.ceil(about)
 
     def enough(episodes: int) -> bool:
         return (chance_ranked_rightly(p1, p2, accuracy, episodes) or 0) >= confidence
 
     most = math.ceil(about)
-    while not enough(most) and 2 * most < MOST_LAUNCHES:
+    while not enough(most) and 2 * most < checks.LARGEST_COUNT:
         most *= 2
     return bisect.bisect_left(range(most), True, lo=1, key=enough)
 
@@ -155,20 +153,20 @@ def chance_ranked_rightly(p1: float, p2: float, accuracy: float, episodes: int) 
 
     None if the rates are equal.
     """
-    check_rates(p1=p1, p2=p2)
-    check_counts(episodes=episodes)
+    checks.rates(p1=p1, p2=p2)
+    checks.counts(episodes=episodes)
     better, worse = seen_rate(max(p1, p2), accuracy), seen_rate(min(p1, p2), accuracy)
     if abs(p1 - p2) < _NO_GAP:
         return None
-    variance = episodes * (_variance(better) + _variance(worse))
-    if variance < _NORMAL_VARIANCE:
+    spread = episodes * (variance(better) + variance(worse))
+    if spread < _NORMAL_VARIANCE:
         return exact.chance_ahead(better, worse, int(episodes))
-    return float(ndtr(episodes * (better - worse) / math.sqrt(variance)))
+    return float(ndtr(episodes * (better - worse) / math.sqrt(spread)))
 
 
 def expected_max(m: int) -> float:
     """The mean of the largest of m standard normals."""
-    check_counts(m=m)
+    checks.counts(m=m)
     if m == 1:
         return 0.0
     z = np.linspace(-12, 12, 2401)
@@ -181,16 +179,7 @@ def winners_flattery(rate: float, spread: float, launches: int, models: int) -> 
 
     The models' true rates have mean `rate` and standard deviation `spread`.
     """
-    check_rates(spread=spread)
-    check_counts(models=models)
+    checks.rates(spread=spread)
+    checks.counts(models=models)
     noise = standard_error(rate, launches)
     return noise**2 / math.hypot(spread, noise) * expected_max(models) if noise else 0.0
-
-
-def _deviations(p1: float, p2: float) -> tuple[float, float]:
-    """The standard deviation of one pair's difference, were the rates equal and as they are."""
-    return math.sqrt(2 * _variance((p1 + p2) / 2)), math.sqrt(_variance(p1) + _variance(p2))
-
-
-def _variance(rate: float) -> float:
-    return rate * (1 - rate)

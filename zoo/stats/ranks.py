@@ -11,7 +11,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.special import ndtr
 
-from zoo.stats.common import Z_95, Floats
+from courtyard.arrays import Floats
+from zoo.stats.normal import Z_95
 
 EXACT_UP_TO = 8
 EXACT_WITHOUT_TIES_UP_TO = 170

@@ -10,8 +10,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import betainc, gammaln
 
+from courtyard.arrays import Floats
 from courtyard.checks import InputError
-from zoo.stats.common import Z_95, Floats
+from zoo.stats.normal import Z_95
 
 
 def wilson(successes: ArrayLike, trials: ArrayLike, z: float = Z_95) -> tuple[Any, Any]:

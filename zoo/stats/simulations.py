@@ -7,8 +7,9 @@ question. A run draws its counts whole, so time and memory do not grow with the 
 import numpy as np
 from scipy.special import ndtri
 
+from courtyard import checks
+from courtyard.arrays import Floats
 from zoo.stats import exact
-from zoo.stats.common import Floats, check_counts, check_levels, check_rates
 from zoo.stats.price import seen_rate
 
 RUNS = 20_000
@@ -28,8 +29,8 @@ def simulated_power(
 
     With `exactly` its threshold is the exact one, which is for few launches.
     """
-    check_rates(p1=p1, p2=p2)
-    check_levels(alpha=alpha)
+    checks.rates(p1=p1, p2=p2)
+    checks.levels(alpha=alpha)
     a, b = launches * measured_rates([p1, p2], launches, runs=runs, seed=seed)
     z = exact.pooled_z(a + b, abs(a - b) if p1 == p2 else np.sign(p1 - p2) * (a - b), launches)
     return float(np.mean(z > (exact.threshold(launches, alpha) if exactly else -ndtri(alpha / 2))))
@@ -39,7 +40,7 @@ def simulated_clean_runs(
     failure_rate: float, launches: int, *, runs: int = RUNS, seed: int = 0
 ) -> float:
     """How often a policy with this failure rate gets through every launch."""
-    check_rates(failure_rate=failure_rate)
+    checks.rates(failure_rate=failure_rate)
     return float(np.mean(measured_rates([failure_rate], launches, runs=runs, seed=seed) == 0))
 
 
@@ -54,8 +55,8 @@ def simulated_ranking(
     seed: int = 0,
 ) -> float | None:
     """How often the judge puts the better policy ahead, a tie counting as `tie`. None if equal."""
-    check_rates(p1=p1, p2=p2)
-    check_counts(episodes=episodes)
+    checks.rates(p1=p1, p2=p2)
+    checks.counts(episodes=episodes)
     seen = [seen_rate(max(p1, p2), accuracy), seen_rate(min(p1, p2), accuracy)]
     better, worse = measured_rates(seen, episodes, runs=runs, seed=seed)
     return None if p1 == p2 else float(np.mean(np.heaviside(better - worse, tie)))
@@ -63,8 +64,8 @@ def simulated_ranking(
 
 def measured_rates(rates: list[float], launches: int, *, runs: int = RUNS, seed: int = 0) -> Floats:
     """What each of m true rates measures on this many launches, in each run: (m, runs)."""
-    check_counts(launches=launches, runs=runs)
+    checks.counts(launches=launches, runs=runs)
     for rate in rates:
-        check_rates(rate=rate)
+        checks.rates(rate=rate)
     stream = np.random.default_rng(seed)
     return np.array([stream.binomial(int(launches), rate, int(runs)) for rate in rates]) / launches

@@ -19,9 +19,9 @@ from numpy.typing import ArrayLike
 from scipy.special import ndtri
 
 from courtyard import checks
+from courtyard.arrays import Floats
 from courtyard.checks import InputError
 from courtyard.pacing import checkpoint
-from zoo.stats.common import Floats, check_rates
 from zoo.stats.exact import pooled_z
 from zoo.stats.price import launches_to_tell
 
@@ -56,7 +56,7 @@ class Rule:
 
     def prospects(self, rate_a: float, rate_b: float) -> Prospects:
         """What the rule does with two policies of these true rates, exactly."""
-        check_rates(p1=rate_a, p2=rate_b)
+        checks.rates(p1=rate_a, p2=rate_b)
         pair = np.outer([1 - rate_a, rate_a], [1 - rate_b, rate_b]).ravel()
         running, names_a, names_b, pairs = np.ones((1, 1)), 0.0, 0.0, 0.0
         for n, boundary in enumerate(self.boundary, 1):

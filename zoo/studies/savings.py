@@ -13,7 +13,7 @@ from courtyard.arrays import Bools, Floats
 from courtyard.task import FRESH, candidates
 from zoo.experiments import Figures, once
 from zoo.stats.assisted import Assisted, assisted_interval
-from zoo.stats.common import Z_95
+from zoo.stats.normal import Z_95
 from zoo.stats.price import launches_to_tell, paired_launches_to_tell
 from zoo.stats.stopping import Rule, evidence
 from zoo.studies.sweep import K

@@ -232,6 +232,9 @@ def test_a_new_question_redoes_only_what_it_changes(monkeypatch):
     )
     asker, core = auditor.Auditor(table), {"real": "real", "by": ("task",), "trials": "1000"}
     first = asker.ask(Question(("model",), higher=("sim",), **core))
+    with pytest.raises(InputError):  # a refusal loses none of the work, and neither does a look
+        asker.ask(Question(("model",), higher=("missing",), **core))
+    assert asker.is_rate(Question(("model",), higher=("sim",), **core))
     second = asker.ask(Question(("model",), higher=("sim",), lower=("other",), gap=0.2, **core))
     assert judged == ["sim", "sim", "other", "other"]
     assert first.groups[0].trials.pairs is second.groups[0].trials.pairs
