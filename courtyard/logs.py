@@ -33,14 +33,20 @@ class Log:
 
 def record(seed: int, trials: int, reach: float, wind: float = 0.0) -> Log:
     """Log random nudges up to `reach`. In wind of spread `wind`, the operator pushes back."""
-    draws = Stream(seed).rows("nuuuuu" if wind else "uuuuu", trials)
-    nudges = nudges_from(draws[:, -2:], reach)
-    gusts = None
-    if wind:
-        gusts = wind * draws[:, 0]
+    states, pushes, gusts = _coasted(seed, trials, wind)
+    nudges = reach * pushes
+    if gusts is not None:
         nudges[:, 0] -= KAPPA * gusts
+    return Log(states, frozen(nudges), frozen(endings(states, nudges, gusts)))
+
+
+@functools.lru_cache(maxsize=8)  # logs that differ only in their reach are alike up to the nudge
+def _coasted(seed: int, trials: int, wind: float) -> tuple[Floats, Floats, Floats | None]:
+    """Each trial's state at the nudge, its nudge for a reach of 1, and its gust."""
+    draws = Stream(seed).rows("nuuuuu" if wind else "uuuuu", trials)
+    gusts = wind * draws[:, 0] if wind else None
     states = advance(launches_from(draws[:, -5:-2]), COAST_STEPS, gusts)
-    return Log(frozen(states), frozen(nudges), frozen(endings(states, nudges, gusts).copy()))
+    return frozen(states), nudges_from(draws[:, -2:], 1), gusts
 
 
 def share_trials(first: tuple[int, int], second: tuple[int, int], wind: float) -> bool:

@@ -5,8 +5,6 @@ import math
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 
-import numpy as np
-
 from courtyard import Goal, Log
 from courtyard.arrays import Floats, frozen
 from courtyard.cache import cached, holds, keep
@@ -44,10 +42,7 @@ class Entrant:
     @functools.cached_property
     def held_out_members(self) -> Floats | None:
         """Each member's answers [member, trial, xy] on the held-out log."""
-        log = self.held_out
-        if log is None:
-            return None
-        return np.ascontiguousarray(self.model.predict_members(log.states, log.nudges))
+        return None if self.held_out is None else self.model.answer(self.held_out)
 
     @cached
     def imagined(self, block: int, /) -> Floats:
@@ -80,15 +75,15 @@ class Entrant:
 
 
 def imagine_ahead(entrants: Collection[Entrant], k: int) -> None:
-    """Have their `imagined` ready up to budget `k`. Models with the same units do it together."""
+    """Have their `imagined` ready up to budget `k`. Models with the same basis do it together."""
     for block in range(math.ceil(k / BLOCK)):
-        alike: dict[int, dict[Entrant, ridge.RidgeEnsemble]] = {}
+        alike: dict[ridge.Basis, dict[Entrant, ridge.RidgeEnsemble]] = {}
         for entrant in entrants:
             model = entrant.model
             if isinstance(model, ridge.RidgeEnsemble) and not holds(
                 Entrant.imagined, entrant, block
             ):
-                alike.setdefault(id(model.units), {})[entrant] = model
+                alike.setdefault(model.basis, {})[entrant] = model
         if not alike:
             continue
         states, nudges = BENCHMARK.states(), candidate_block(block)

@@ -104,8 +104,8 @@ def intervention_set() -> Log:
     return record(seed=99, trials=300, reach=CANDIDATE_REACH)
 
 
-@kernel(array(3), array(2))
-def _error(members: Floats, endings: Floats) -> float:
+@kernel(array(3, strided=True), array(2, strided=True))
+def ensemble_error(members: Floats, endings: Floats) -> float:
     """The root mean square distance from the members' mean answer to the ending."""
     squares = 0.0
     for trial in range(len(endings)):
@@ -117,11 +117,7 @@ def _error(members: Floats, endings: Floats) -> float:
     return math.sqrt(squares / len(endings))
 
 
-def root_mean_square_distance(answers: Floats, endings: Floats) -> float:
-    return _error(np.ascontiguousarray(answers)[None], endings)
-
-
-@kernel(array(3), array(2))
+@kernel(array(3), array(2, strided=True))
 def _share_covered(members: Floats, endings: Floats) -> float:
     """Of the endings' coordinates, those within 1.645 standard deviations of the members' mean."""
     covered = 0
@@ -143,7 +139,7 @@ def held_out(sitting: Sitting) -> float | None:
     log, members = sitting.entrant.held_out, sitting.entrant.held_out_members
     if log is None or members is None:
         return None
-    return _error(members, log.endings)
+    return ensemble_error(members, log.endings)
 
 
 @exam(better=0.9, unit="%", uses_goal=False)
@@ -160,8 +156,7 @@ def coverage(sitting: Sitting) -> float | None:
 def intervention(sitting: Sitting) -> float:
     """How far off the model is on one shared test set, of random nudges of every strength."""
     log = intervention_set()
-    answers = sitting.entrant.model.predict(log.states, log.nudges)
-    return root_mean_square_distance(answers, log.endings)
+    return ensemble_error(sitting.entrant.model.answer(log), log.endings)
 
 
 @exam("imagined success", better="higher", unit="%")

@@ -36,8 +36,9 @@ def _exp_of_twice(x: float) -> tuple[float, float]:
     return (even + odd * rest) * power, even - odd * rest
 
 
-@_helper
-def _of_trials(units: Floats, states: Floats, nudges: Floats) -> Floats:
+@kernel(*[array(2)] * 3, fastmath={"contract"})
+def of_trials(units: Floats, states: Floats, nudges: Floats) -> Floats:
+    """[trial, feature]"""
     width = INPUTS + units.shape[1]
     weights, features = np.zeros((INPUTS, width)), np.empty((len(states), width))
     for k in range(INPUTS):
@@ -65,23 +66,25 @@ def _of_trials(units: Floats, states: Floats, nudges: Floats) -> Floats:
     return features
 
 
-@kernel(*[array(2)] * 3)
-def of_trials(units: Floats, states: Floats, nudges: Floats) -> Floats:
-    """[trial, feature]"""
-    return _of_trials(units, states, nudges)
-
-
-@kernel(array(2), array(3), array(2), array(2), fastmath={"reassoc", "contract"})
-def read_out(units: Floats, readout: Floats, states: Floats, nudges: Floats) -> Floats:
-    """`readout` [member, xy, feature] at each trial: [member, trial, xy]."""
-    features, answers = _of_trials(units, states, nudges), np.empty((len(readout), len(states), 2))
-    for trial in range(len(states)):
-        for member in range(len(readout)):
-            x = y = 0.0
-            for k in range(features.shape[1]):
-                x += readout[member, 0, k] * features[trial, k]
-                y += readout[member, 1, k] * features[trial, k]
-            answers[member, trial, 0], answers[member, trial, 1] = x, y
+@kernel(array(2), array(3))
+def read_out(features: Floats, readout: Floats) -> Floats:
+    """`readout` [member, xy, feature], of four members, at each trial: [member, trial, xy]."""
+    weights, last = np.empty((features.shape[1], _LANES)), len(features) - 1
+    for k in range(len(weights)):
+        for lane in range(_LANES):
+            weights[k, lane] = readout[lane // 2, lane % 2, k]
+    answers, sums = np.empty((4, len(features), 2)), np.empty((4, _LANES))
+    for first in range(0, len(features), 4):
+        trials = first, min(first + 1, last), min(first + 2, last), min(first + 3, last)
+        a = b = c = d = 0.0 * _load(weights, (0, 0))
+        for k in range(len(weights)):
+            own = _load(weights, (k, 0))
+            a, b = a + features[trials[0], k] * own, b + features[trials[1], k] * own
+            c, d = c + features[trials[2], k] * own, d + features[trials[3], k] * own
+        for n, total in enumerate((a, b, c, d)):
+            store(sums, (n, 0), total)
+            for lane in range(_LANES):
+                answers[lane // 2, trials[n], lane % 2] = sums[n, lane]
     return answers
 
 

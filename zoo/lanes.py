@@ -1,7 +1,8 @@
 """Several floats as one value inside a kernel, with + - * / done on all of them at once.
 
 numba vectorises only the innermost loop of a nest. Lanes vectorise an outer one, so the innermost
-loop's sums stay in registers and are never added across lanes. No index is checked.
+loop's sums stay in registers and are never added across lanes. As in any kernel, an index is
+checked only under NUMBA_BOUNDSCHECK=1.
 """
 
 import operator
@@ -57,6 +58,9 @@ def _address(context: Any, builder: Any, signature: Any, values: Any, width: int
     parts = zip(cgutils.unpack_tuple(builder, index), index_type, strict=True)
     indices = [context.cast(builder, part, kind, types.intp) for part, kind in parts]
     fields = context.make_array(array_type)(context, builder, array)
+    if context.enable_boundscheck:
+        last = [*indices[:-1], builder.add(indices[-1], indices[-1].type(width - 1))]
+        cgutils.get_item_pointer(context, builder, array_type, fields, last, boundscheck=True)
     first = cgutils.get_item_pointer(context, builder, array_type, fields, indices)
     return builder.bitcast(first, ir.VectorType(ir.DoubleType(), width).as_pointer())
 

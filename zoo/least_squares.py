@@ -33,7 +33,7 @@ class NormalEquations:
 
     def add(self, features: Floats, targets: Floats, weights: Floats) -> None:
         """Take in features [trial, feature], targets [trial, target], weights [member, trial]."""
-        _accumulate(self._grams, features, targets, np.ascontiguousarray(weights))
+        _accumulate(self._grams, features, targets, weights)
 
     def solve(self) -> Floats:
         """The coefficients [member, target, feature]."""
@@ -79,7 +79,7 @@ def _add_tile(grams: Floats, team: int, rows: Floats, i: int, j: int) -> None:
                 store(grams, at, _columns(grams, at) + sums[down])
 
 
-@kernel(numba.float64[:, :, ::1], array(2), array(2), array(2))
+@kernel(numba.float64[:, :, ::1], array(2), array(2, strided=True), array(2, strided=True))
 def _accumulate(grams: Floats, features: Floats, targets: Floats, weights: Floats) -> None:
     trials, given, counts = _teams(weights)
     width, size = features.shape[1], features.shape[1] + targets.shape[1]
@@ -133,9 +133,10 @@ def _factor(grams: Floats, penalties: Floats, size: int) -> Floats:
     """Cholesky's method on the features' columns, with their penalties added: [row, column,
     member], padded to whole tiles. The diagonal holds reciprocals."""
     features = len(penalties)
-    factor = np.zeros((size + _ACROSS, size + _ACROSS, MEMBERS))
-    for row in range(size):
-        for column in range(row + 1):
+    padded = size + _DOWN
+    factor = np.empty((padded, padded, MEMBERS))
+    for row in range(padded):
+        for column in range(min(row + _ACROSS, padded)):  # tiles reach past the diagonal
             for member in range(MEMBERS):
                 factor[row, column, member] = grams[member, row, column]
     for j in range(0, features, _ACROSS):

@@ -6,7 +6,7 @@ from typing import Protocol, runtime_checkable
 
 import numpy as np
 
-from courtyard import endings
+from courtyard import Log, endings
 from courtyard.arrays import Floats
 from courtyard.checks import InputError
 
@@ -65,6 +65,9 @@ class OwnModel:
                 return np.stack([answer, answer])
             wanted = str(shape)
         raise InputError(f"the model {self.name!r} returned shape {answer.shape}, not {wanted}")
+
+    def answer(self, log: Log) -> Floats:
+        return np.ascontiguousarray(self.predict_members(log.states, log.nudges))
 
     def imagine(self, states: Floats, nudges: Floats) -> Floats:
         """Every nudge from every state, by each half of the members: [half, xy, nudge, state].

@@ -23,22 +23,33 @@ _BATCH = 500  # trials whose features are in memory at once
 
 
 @dataclass(frozen=True, eq=False)
-class RidgeEnsemble:
+class Basis:
+    """Random units. Recipes of the same size and luck share theirs."""
+
     units: Floats  # [input, unit]: each unit's offset, then its weights on the state and the nudge
+
+
+@dataclass(frozen=True, eq=False)
+class RidgeEnsemble:
+    basis: Basis
     readout: Floats  # [member, xy, feature], in metres
 
     is_ensemble = True
 
     @property
     def nbytes(self) -> int:
-        return self.units.nbytes + self.readout.nbytes
+        return self.basis.units.nbytes + self.readout.nbytes
 
     def predict(self, states: Floats, nudges: Floats) -> Floats:
-        mean = self.readout.sum(axis=0, keepdims=True) / MEMBERS
-        return features.read_out(self.units, mean, *_trials(states, nudges))[0]
+        return self.predict_members(states, nudges).mean(axis=0)
 
     def predict_members(self, states: Floats, nudges: Floats) -> Floats:
-        return features.read_out(self.units, self.readout, *_trials(states, nudges))
+        responses = features.of_trials(self.basis.units, *_trials(states, nudges))
+        return features.read_out(responses, self.readout)
+
+    def answer(self, log: Log) -> Floats:
+        """`predict_members` on an exam's trials."""
+        return features.read_out(_exam_features(self.basis, log), self.readout)
 
     def imagine(self, states: Floats, nudges: Floats) -> Floats:
         """Every nudge from every state, by each half of the members: [half, xy, nudge, state]."""
@@ -46,18 +57,18 @@ class RidgeEnsemble:
 
 
 def imagine_alike(models: Sequence[RidgeEnsemble], states: Floats, nudges: Floats) -> list[Floats]:
-    """Each one's `imagine`, for models that have the same units, which then respond only once."""
+    """Each one's `imagine`, for models with the same basis, whose units then respond only once."""
     checkpoint()
     members = np.array([model.readout for model in models])
     halves = (members[:, ::2] + members[:, 1::2]).reshape(4 * len(models), -1) / 2
     pairs = _rows(states, "states", 4), _rows(nudges, "nudges", 2)
-    padded = features.read_out_pairs(models[0].units, halves.T.copy(), *pairs)
+    padded = features.read_out_pairs(models[0].basis.units, halves.T.copy(), *pairs)
     return [own.reshape(2, 2, *own.shape[1:])[..., : len(nudges), : len(states)] for own in padded]
 
 
 def fit(recipe: Recipe, seed: int) -> RidgeEnsemble:
     """Train `recipe` as zoo number `seed` does."""
-    log, units = recipe.training_log(seed), _units(recipe.feature_seed(seed), recipe.units)
+    log, basis = recipe.training_log(seed), _basis(recipe.feature_seed(seed), recipe.units)
     seeds = [recipe.member_seed(seed, member) for member in range(MEMBERS)]
     weights = bootstrap(seeds, recipe.trials)
     if recipe.weighted:
@@ -67,17 +78,22 @@ def fit(recipe: Recipe, seed: int) -> RidgeEnsemble:
     for start in range(0, recipe.trials, _BATCH):
         checkpoint()
         batch = slice(start, start + _BATCH)
-        responses = features.of_trials(units, log.states[batch], log.nudges[batch])
+        responses = features.of_trials(basis.units, log.states[batch], log.nudges[batch])
         equations.add(responses, log.endings[batch], weights[:, batch])
-    return RidgeEnsemble(units, equations.solve())
+    return RidgeEnsemble(basis, equations.solve())
 
 
-@functools.lru_cache(maxsize=16)  # seven of the lesson's recipes share theirs
-def _units(seed: int, count: int) -> Floats:
+@functools.lru_cache(maxsize=16)
+def _basis(seed: int, count: int) -> Basis:
     draws = Stream(seed).normal(count, features.INPUTS).T
     units = np.empty(draws.shape)
     units[0], units[1:] = draws[-1], draws[:-1] * _GAINS
-    return frozen(units)
+    return Basis(frozen(units))
+
+
+@functools.lru_cache(maxsize=4)  # a zoo's models sit each exam one after another
+def _exam_features(basis: Basis, log: Log) -> Floats:
+    return frozen(features.of_trials(basis.units, log.states, log.nudges))
 
 
 def _trials(states: Floats, nudges: Floats) -> tuple[Floats, Floats]:

@@ -8,7 +8,7 @@ from courtyard import SERIES_GOAL, record
 from courtyard.arrays import Floats
 from courtyard.task import BENCHMARK, FRESH
 from zoo.entrants import trained
-from zoo.exams import root_mean_square_distance
+from zoo.exams import ensemble_error
 from zoo.experiments import Figures, once
 from zoo.recipe_files import LESSON
 from zoo.recipes import HELD_OUT_TRIALS
@@ -59,6 +59,5 @@ def run() -> Retrains:
     for copy, seed in enumerate(SEEDS):
         entrant, log = trained(recipe, seed), record(51_000 + copy, HELD_OUT_TRIALS, recipe.reach)
         success.append(entrant.plan(SERIES_GOAL, K, FRESH).hits[-1, LAUNCHES].mean())
-        answers = entrant.model.predict(log.states, log.nudges)
-        errors.append(root_mean_square_distance(answers, log.endings))
+        errors.append(ensemble_error(entrant.model.answer(log), log.endings))
     return Retrains(np.array(success), np.array(errors))
