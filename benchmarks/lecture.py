@@ -98,7 +98,7 @@ async def step(label, lecturer, students, page, **changes):
     opening, lecturer.page = {"open": True} if page != lecturer.page else {}, page
     state = (await lecturer.visitor.ask(page, set=changes, **opening))["state"]
     fields = {name: state[name] for name, field in PAGES[page].fields().items() if field.linked}
-    view = {"page": page, "fields": fields, "place": 0, "guess": False}
+    view = {"page": page, "fields": fields, "place": 0, "guess": False, "revealed": False}
 
     async def follow(student):
         await student.until(lambda state: state["view"] == view)

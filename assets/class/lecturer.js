@@ -4,6 +4,7 @@ import { all, config, element, note, on, one, pick, save } from "dom"
 import * as look from "look"
 import { csvOf } from "spreadsheet"
 import { current, events, follow, linkedFields, partsOf, setLook } from "state"
+import { isRevealed } from "tour"
 import { Line, notebook, urlOf } from "./line.js"
 import { reached } from "./replicas.js"
 import { bar, mount, places, present, stage, unmount } from "./stage.js"
@@ -34,10 +35,12 @@ const SPLIT = `<h1>This site would split the class</h1>
   as <code>deploy/nginx.conf</code> does, or run one process.</p>`
 const PAUSED = {
   idle: "This class was idle for too long, and has been closed.",
+  unchosen: "This browser started the class. To see it as a student, use a private window.",
   replaced: "Another tab now leads this class.",
 }
 
-export function start(code, key) {
+// A tab that is not `isChosen` to lead has only opened the students' link, and waits to be asked.
+export function start(code, key, isChosen, choose) {
   const notes = notebook(key)
   let record = {}
   let isInviting = !notes.read().record
@@ -45,8 +48,8 @@ export function start(code, key) {
   let verdict = "unknown" // or "whole", or "split"
   let told = "" // the view that the server was last told of
   let [prober, scroller] = [0, 0]
-  const connect = () => new Line(urlOf("class/lead", code), { opened, heard, lost })
-  let line = connect()
+  const newLine = () => new Line(urlOf("class/lead", code), { opened, heard, lost })
+  let line = newLine()
 
   function opened() {
     const { secret, host = 0, record: kept = {} } = notes.read()
@@ -102,7 +105,7 @@ export function start(code, key) {
 
   function tell() {
     if (!line.isLive || one("main").ariaBusy === "true") return
-    const view = { page: current.page, fields: linkedFields(), place: placeInPage(), guess: Boolean(look.chosen.guess) }
+    const view = { page: current.page, fields: linkedFields(), place: placeInPage(), guess: Boolean(look.chosen.guess), revealed: isRevealed() }
     if (JSON.stringify(view) !== told) line.say(view, SLOW)
     told = JSON.stringify(view)
   }
@@ -123,12 +126,12 @@ export function start(code, key) {
   }
 
   function offerGuesses() {
-    for (const { dataset, firstElementChild } of all("main .guess:not(:has([data-say]))")) {
-      const listed = one(`[data-question="${current.page}.${dataset.part}"]`)
+    for (const guess of all("main :is(.guess, [data-poll]):not(:has([data-say]))")) {
+      const listed = one(`[data-question="${current.page}.${guess.dataset.poll ?? guess.dataset.part}"]`)
       if (!listed) continue
       const button = element("button", { className: "primary ask-room" }, "Ask the room")
       Object.assign(button.dataset, { say: listed.dataset.say, live: "" })
-      firstElementChild.before(button)
+      guess.prepend(button)
     }
   }
 
@@ -149,13 +152,15 @@ export function start(code, key) {
       line.connect()
     },
     resume() {
-      ;[trouble, isPaused, line] = ["Connecting …", false, connect()]
+      ;[trouble, isPaused, line] = ["Connecting …", false, newLine()]
+      choose()
+      line.connect()
     },
     evidence({ link }) {
       const { page, fields, hash } = partsOf(link)
-      const picks = page === current.page ? pick(linkedFields(), (name, text) => name in fields && text !== "") : {}
+      const picks = page === current.page ? pick(linkedFields(), (name, text) => fields[name] === "skip" && text !== "") : {}
       follow(page, { ...config.pages[page].defaults, ...fields, ...picks }, true)
-      events.addEventListener("shown", () => showEvidence(one(hash)?.closest(".guess")), { once: true })
+      if (hash) events.addEventListener("shown", () => showEvidence(one(hash)?.closest(".guess")), { once: true })
       actions.call()
     },
     end() {
@@ -198,6 +203,8 @@ export function start(code, key) {
   mount("lecturer", BAR)
   document.body.insertAdjacentHTML("beforeend", DIALOGS)
   one(".code", bar).append(element("span", {}, code.slice(0, 4)), element("span", {}, code.slice(4)))
+  if (isChosen) line.connect()
+  else pause(PAUSED.unchosen)
   draw()
 }
 
@@ -212,7 +219,12 @@ function write(target, value) {
   if (target.textContent !== `${value}`) target.textContent = value
 }
 
-// The last heading, guess or figure that has reached the upper half of the window.
+// The last heading, guess or figure that has reached the upper half of the window. Of several side by
+// side it is the first, and a tour that is in view speaks for the charts under it.
 function placeInPage() {
-  return scrollY && 1 + places().findLastIndex((place) => place.offsetHeight && place.getBoundingClientRect().top < innerHeight / 2)
+  const shown = places().filter((place) => place.offsetHeight)
+  const top = (place) => place.getBoundingClientRect().top
+  const tour = shown.find((place) => place.matches(".tour") && top(place) > -place.offsetHeight / 2)
+  const last = scrollY ? shown.findLast((place) => top(place) < innerHeight / 2) : undefined
+  return 1 + places().indexOf(tour ?? shown.find((place) => last && Math.abs(top(place) - top(last)) < 1))
 }

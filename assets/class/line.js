@@ -33,7 +33,7 @@ export class Line {
   #url
   #listener
 
-  // `listener` has `opened()`, `heard(message)` and `lost()`.
+  // `listener` has `opened()`, `heard(message)` and `lost()`. It hears nothing before `connect()`.
   constructor(url, listener) {
     this.#url = `${url}`.replace(/^http/, "ws")
     this.#listener = listener
@@ -41,7 +41,6 @@ export class Line {
     addEventListener("online", this.#wake)
     addEventListener("offline", this.#drop)
     document.addEventListener("visibilitychange", this.#wake)
-    this.connect()
   }
 
   get isLive() {

@@ -37,7 +37,7 @@ export function present(html) {
 }
 
 // What a lecturer's scrolling is followed by. Each goes by its number, from 1; 0 is the page's top.
-export const places = () => all("main :is(h2, .guess, figure)")
+export const places = () => all("main :is(h2, .guess, figure, .tour)")
 
 // Keys are not for the page behind the stage.
 addEventListener("keydown", (event) => shown && event.stopPropagation(), { capture: true })

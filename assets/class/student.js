@@ -1,6 +1,7 @@
 // A student's side of a class: follow the lecturer, vote, and play.
 import { all, note, on, one } from "dom"
 import { current, events, follow, setLook } from "state"
+import { point, setRevealed } from "tour"
 import { Line, notebook, urlOf } from "./line.js"
 import { bar, mount, places, present, stage, unmount } from "./stage.js"
 
@@ -8,9 +9,11 @@ const SEARCH_EVERY = 2000 // milliseconds
 const BAR = `<p role="status"></p>
   <button data-student="roam">Look around</button>
   <button data-student="follow" class="primary">Follow the lecturer</button>
+  <button data-student="retype">Change the code</button>
   <button data-student="leave">Leave</button>`
-const ABSENT = `is not running here. Check the code, or wait: it may be restarting. If it is on the projector
-  all the same, this site’s servers are splitting the class, so tell the lecturer.`
+const ABSENT = "is not running here. It may be restarting, or have ended. If the projector shows this code, tell the lecturer."
+const WAIT = "This waits for the lecturer. To go ahead on your own, press Look around."
+const SPOILERS = ".guess [data-set], [data-tour=reveal], main [name=guess]"
 
 export function start(code) {
   // Holds `token`, and for the open `vote` the `ballot` that was counted and a `move` not yet confirmed.
@@ -22,6 +25,8 @@ export function start(code) {
   let [calls, followed, place] = [undefined, "", ""]
   let search = 0
   let isWaiting = false // for this tab's own move to be confirmed
+  let isAbsent = false
+  let typed = { vote: null, text: "" } // the number behind this student's vote
 
   const line = new Line(urlOf("class/join", code), { opened, heard, lost })
 
@@ -45,8 +50,9 @@ export function start(code) {
     }
     isFollowing ||= line.state.calls !== calls
     calls = line.state.calls
-    trouble = ""
+    ;[trouble, isAbsent] = ["", false]
     present(slide)
+    if (typed.vote === vote && one("#own-number")) one("#own-number").value ||= typed.text
     catchUp()
     draw()
   }
@@ -60,7 +66,8 @@ export function start(code) {
     if (over === "ended") return leave("The class has ended. The lesson is yours to explore.")
     if (over === "refused") trouble = why
     if (over === "idle") present("")
-    if (over === "absent") trouble = stage.hidden ? `Class ${code} ${ABSENT}` : "Waiting for the lecturer …"
+    isAbsent = over === "absent" && stage.hidden
+    if (over === "absent") trouble = isAbsent ? `Class ${code} ${ABSENT}` : "Waiting for the lecturer …"
     draw()
   }
 
@@ -99,12 +106,16 @@ export function start(code) {
 
   function scroll() {
     const { view } = line.state
-    const where = view && `${view.page} ${view.place} ${calls}`
-    if (!isFollowing || view?.page !== current.page || where === place) return
+    if (!isFollowing || view?.page !== current.page) return
     const target = places()[view.place - 1]
+    const isTour = target?.matches(".tour")
+    const where = `${view.page} ${view.place} ${calls} ${isTour && [view.fields.step, view.revealed]}`
+    setRevealed(view.revealed)
+    if (where === place) return
     if (view.place && !target?.offsetHeight) return // a guess holds it back until the view is answered
     place = where
-    if (target) target.scrollIntoView()
+    if (isTour && (view.revealed || !view.guess)) point()
+    else if (target) target.scrollIntoView()
     else scrollTo({ top: 0 })
   }
 
@@ -121,6 +132,7 @@ export function start(code) {
     bar.classList.toggle("troubled", Boolean(trouble))
     one("[data-student=roam]", bar).hidden = !isFollowing || !stage.hidden || Boolean(trouble)
     one("[data-student=follow]", bar).hidden = isFollowing || !stage.hidden || Boolean(trouble)
+    one("[data-student=retype]", bar).hidden = !isAbsent
     stage.classList.toggle("cut-off", !line.isLive)
     stage.classList.toggle("sending", isWaiting)
     for (const button of all("[data-resend] [data-do]", stage)) {
@@ -128,16 +140,37 @@ export function start(code) {
     }
   }
 
-  const choices = { roam: () => setFollowing(false), follow: () => setFollowing(true), leave: () => leave(`You have left the class. Its code is ${code}, should you want to join again.`) }
+  function holdBack(event) {
+    if (!isFollowing || !line.state.view?.guess || !event.target.closest?.(SPOILERS)) return
+    event.preventDefault()
+    event.stopPropagation()
+    note(WAIT)
+  }
+
+  const choices = {
+    roam: () => setFollowing(false),
+    follow: () => setFollowing(true),
+    retype() {
+      one("[data-class]").click()
+      one("#class-code").focus()
+    },
+    leave: () => leave(`You have left the class. Its code is ${code}, should you want to join again.`),
+  }
+  addEventListener("click", holdBack, { capture: true })
   on("click", "[data-student]", (button) => choices[button.dataset.student]())
-  on("click", "#stage [data-do]", (button) => cast(button.dataset.do))
+  on("click", "#stage [data-do]", (button) => {
+    typed = { vote: null, text: "" }
+    cast(button.dataset.do)
+  })
   on("submit", "#stage form", (form, event) => {
     event.preventDefault()
-    cast(`number ${one("input", form).value}`)
+    typed = { vote: line.state.vote, text: one("input", form).value }
+    cast(`number ${typed.text}`)
   })
   events.addEventListener("asked", () => isFollowing && setFollowing(false))
   events.addEventListener("shown", scroll)
   mount("student", BAR)
+  line.connect()
   draw()
 }
 

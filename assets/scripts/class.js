@@ -1,7 +1,7 @@
 // The way into a live class. All the rest, in assets/class, is fetched only by those who are in one.
 import { element, note, on, one } from "dom"
 import * as look from "look"
-import { events, link } from "state"
+import { events, link, setLook } from "state"
 
 const OFFLINE = "A class needs the Courtyard server, and this is an offline copy. Run courtyard serve --room."
 const UNSERVED = "This server holds no classes. If it was started with panel serve, start it with courtyard serve --room instead."
@@ -18,13 +18,40 @@ function ledHere() {
   }
 }
 
+const codeInLink = () => look.chosen.class?.replace(/[ -]/, "").toUpperCase()
+
+// What this tab alone knows: the class that it leads, and the one that it last joined.
+const own = {
+  get(name) {
+    try {
+      return sessionStorage.getItem(`courtyard ${name}`)
+    } catch {
+      return null
+    }
+  },
+  set(name, code) {
+    try {
+      sessionStorage.setItem(`courtyard ${name}`, code)
+    } catch {
+      // Blocked or full.
+    }
+  },
+}
+
 async function enter() {
-  const code = look.chosen.class?.replace(/[ -]/, "").toUpperCase()
+  const code = codeInLink()
   if (!code) return
   if (isOffline) return note(OFFLINE)
-  const role = await import(urlOf(`class/${ledHere().includes(code) ? "lecturer" : "student"}.js`)).catch(() => null)
-  if (role) role.start(code, LEADS + code)
+  const isLecturer = ledHere().includes(code)
+  if (!isLecturer) own.set("joined", code)
+  const role = await import(urlOf(`class/${isLecturer ? "lecturer" : "student"}.js`)).catch(() => null)
+  if (role) role.start(code, LEADS + code, own.get("leads") === code, () => own.set("leads", code))
   else note(UNSERVED)
+}
+
+function lead(code) {
+  own.set("leads", code)
+  location.replace(link({ class: code, projector: "1", guess: "1" })) // so that Back does not leave the class
 }
 
 async function begin() {
@@ -37,21 +64,24 @@ async function begin() {
   } catch {
     return NO_STORAGE
   }
-  location.assign(link({ class: code, projector: "1", guess: "1" }))
+  lead(code)
   return ""
 }
 
+// A student's first page holds its answers back, until the lecturer's view says otherwise.
+events.addEventListener("answered", () => codeInLink() && !ledHere().includes(codeInLink()) && setLook({ guess: "1" }), { once: true })
 events.addEventListener("opened", enter, { once: true })
 
 on("click", "[data-class]", () => {
-  const resume = (code) => element("button", { onclick: () => location.assign(link({ class: code, projector: "1", guess: "1" })) }, `Resume ${code}`)
+  const resume = (code) => element("button", { onclick: () => lead(code) }, `Resume ${code}`)
   one("#class-resume").replaceChildren(...(isOffline ? [] : ledHere().map(resume)))
   one("#class-problem").textContent = isOffline ? OFFLINE : ""
   one("#class fieldset").disabled = isOffline
+  one("#class-code").value ||= own.get("joined") ?? ""
   one("#class").showModal()
 })
 on("click", "#class-start", async () => (one("#class-problem").textContent = await begin()))
 on("submit", "#class form", (form, event) => {
   event.preventDefault()
-  location.assign(link({ class: one("input", form).value.trim() }))
+  location.replace(link({ class: one("input", form).value.trim() }))
 })

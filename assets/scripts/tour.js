@@ -3,7 +3,7 @@
 import { all, on, one } from "dom"
 import * as look from "look"
 import { latestView } from "memory"
-import { current, events, set, setLook, withPresets } from "state"
+import { announce, current, events, set, setLook, withPresets } from "state"
 
 const KEYS = { ArrowLeft: "back", PageUp: "back", ArrowRight: "next", PageDown: "next" }
 const MARGIN = 6 // pixels
@@ -29,10 +29,17 @@ const MOVES = {
   next: () => (isVeiled() ? MOVES.reveal() : goTo(wanted + 1)),
   return: () => goTo(wanted),
   reveal() {
-    revealed = current.state.step
-    veil()
+    setRevealed(true)
     point()
+    announce("shown")
   },
+}
+
+export const isRevealed = () => revealed !== null
+
+export function setRevealed(is) {
+  revealed = is ? current.state.step : null
+  veil()
 }
 
 function veil() {
@@ -41,7 +48,7 @@ function veil() {
 }
 
 // Scroll no further than it takes to show the step's chart. The tour then stays on the screen above it.
-function point() {
+export function point() {
   const tour = one(".tour")
   const part = one(`[data-part=${one(`[data-set="step=${current.state.step}"]`).dataset.pointsAt}]`)
   if (!part.offsetHeight) return

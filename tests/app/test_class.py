@@ -54,6 +54,17 @@ def test_a_voter_has_one_ballot_in_each_vote_and_none_once_it_is_shown():
         room.advance("open")
 
 
+@pytest.mark.parametrize(
+    ("typed", "choice"),
+    [("12,5", 0), ("12.5", 0), (" 45 launches", 1), ("100", 2), ("1,000", 3), ("1e3", 3)],
+)
+def test_a_typed_number_counts_for_the_choice_nearest_by_ratio(typed, choice):
+    room = asking()
+    move(room, "ann", f"number {typed}")
+    assert room.current.votes == [{"ann": choice}]
+    assert f"for “{room.current.labels[choice]}”" in slides.in_hand(room, "ann")
+
+
 @pytest.mark.parametrize("bad", ["pick 4", "pick -1", "pick", "number nan", "number -1", "1 1", ""])
 def test_a_bad_move_is_refused_and_changes_nothing(bad):
     room = asking()
@@ -87,8 +98,14 @@ def test_every_guess_can_be_put_to_the_room(key):
     room.advance("revealed")
     assert "✓ Right" in slides.in_hand(room, "ann")
     page, name = key.split(".")
-    assert room.current.evidence().endswith(f"{name}=skip#guess-{name}")
-    assert f'id="guess-{name}"' in rounds.PAGES[page]().body()
+    if key == "start.bet":
+        fields = dict(parse_qsl(room.current.evidence()[1:]))
+        settled = rounds.PAGES[fields.pop("page")]()
+        assert settled.read(fields | {"bet": "ab"[room.current.right]}) == []
+        assert "You won the bet" in settled.story["reply"]
+    else:
+        assert room.current.evidence().endswith(f"{name}=skip#guess-{name}")
+        assert f'id="guess-{name}"' in rounds.PAGES[page]().body()
 
 
 def test_the_game_has_one_zoo_to_a_class_and_no_way_back():
@@ -255,6 +272,15 @@ def test_only_the_secret_leads_also_on_a_process_that_has_never_heard_of_the_cla
         assert again.state["finished"] == 1
         await Member(fresh, lecturer.code).lead(lecturer.secret)
         assert (await again.until(lambda _: False)).state["over"] == "replaced"
+
+    served(scene)
+
+
+def test_a_student_who_comes_after_the_end_is_told_so(served):
+    async def scene(start):
+        lecturer = await Member.lecturer(start())
+        await lecturer.say(dissolve="ended")
+        assert (await joined(lecturer)).state["over"] == "ended"
 
     served(scene)
 

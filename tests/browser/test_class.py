@@ -96,6 +96,8 @@ def lecture(visit, url, interrupt):
     phone.page.fill("#own-number", "45")
     phone.page.press("#own-number", "Enter")
     shows(lecturer, "3 of 3 have voted")
+    shows(phone, "Counted for “about 50 launches”")
+    expect(phone.page.locator("#own-number")).to_have_value("45")
     twin = ann.page.context.new_page()  # another tab is the same voter
     twin.goto(link)
     expect(twin.locator("#stage [aria-pressed=true]")).to_contain_text("about 20 launches")
@@ -241,7 +243,71 @@ def test_a_visitor_fetches_nothing_of_a_class_and_can_join_by_typing_its_code(vi
     assert "class=" not in student.settle().shared()
     press(student, "Leave")
     shows(lecturer, "0 in the room")
-    shows(visit("?class=AAAAAAAA"), "Class AAAAAAAA is not running here", "#class-bar")
+    mistyped = visit("?class=AAAAAAAA", **PHONE)
+    shows(mistyped, "Class AAAAAAAA is not running here", "#class-bar")
+    assert mistyped.page.locator(".veiled").count() == 1
+    press(mistyped, "Change the code")
+    expect(mistyped.page.locator("#class-code")).to_have_value("AAAAAAAA")
+    entries = mistyped.page.evaluate("history.length")
+    mistyped.page.fill("#class-code", lecturer.code)
+    press(mistyped, "Join")
+    shows(lecturer, "1 in the room")
+    assert mistyped.page.evaluate("history.length") == entries  # or Back would leave the class
+
+
+def test_followers_see_the_tours_question_and_its_answer_only_when_it_is_revealed(visit, server):
+    lecturer = start_class(visit, server.url, size=(1366, 768))
+    phone = visit(f"?class={lecturer.code}", **PHONE)
+    press(lecturer, "Go to the lesson")
+    question, answer = (phone.page.locator(".tour-text p").nth(n) for n in (0, 1))
+    for step, words in (3, "move the goal"), (4, "twice as many"):
+        press(lecturer, f"Step {step}")
+        expect(question).to_contain_text(words)
+        expect(question).to_be_in_viewport()
+        press(phone, "Reveal")
+        shows(phone, "This waits for the lecturer", "#notes")
+        expect(answer).to_be_hidden()
+        press(lecturer, "Reveal")
+        expect(answer).to_be_visible()
+        expect(question).to_be_in_viewport()
+    expect(phone.page.locator("figure[data-part=budget]")).to_be_in_viewport(ratio=0.7)
+
+    lecturer.go("check")
+    phone.page.locator(".guess .choices button").first.click()
+    shows(phone, "This waits for the lecturer", "#notes")
+    press(phone, "Look around")
+    phone.page.locator(".guess .choices button").first.click()
+    shows(phone, "The answer", ".guess >> nth=0")
+
+
+def test_the_opening_bet_is_put_to_the_room_and_settled(visit, server):
+    lecturer = start_class(visit, server.url, size=(1366, 768))
+    lecturer.page.goto(f"{server.url}?page=start&beat=5&projector=1&class={lecturer.code}")
+    phone = visit(f"?class={lecturer.code}", **PHONE)
+    bet, bar = phone.page.get_by_text("Bet on A"), phone.page.locator("#class-bar")
+    expect(bet).to_be_visible()
+    assert bet.bounding_box()["y"] + bet.bounding_box()["height"] <= bar.bounding_box()["y"]
+    press(lecturer, "Ask the room")
+    vote(phone, "Model A")
+    for label in "Show the split", "Reveal the answer":
+        press(lecturer, label)
+    shows(phone, "Not this time. The answer: Model B")
+    press(lecturer, "Show the evidence")
+    for tab in lecturer, phone:
+        shows(tab, "is the worse one to plan with", "main")
+
+
+def test_the_students_link_in_the_lecturers_browser_does_not_take_the_class_over(visit, server):
+    lecturer = start_class(visit, f"{server.url}?page=glossary")
+    other = lecturer.page.context.new_page()
+    other.goto(f"{server.url}?class={lecturer.code}")
+    expect(other.locator("#class-bar")).to_contain_text("This browser started the class")
+    expect(visit(f"?class={lecturer.code}").page).to_have_title(re.compile("Glossary"))
+    shows(lecturer, "1 in the room", "#class-bar")
+    other.get_by_text("Lead it from here").click()
+    shows(lecturer, "Another tab now leads", "#class-bar")
+    other.reload()
+    expect(other.locator("#class-bar")).to_contain_text("1 in the room")
 
 
 def test_a_class_is_resumed_in_another_tab_and_asked_from_a_guess(visit, server):

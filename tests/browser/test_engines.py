@@ -9,6 +9,7 @@ from app.site.menu import PAGES
 from courtyard import Goal
 from tests.browser import engines
 from tests.browser.tab import CUT_AFTER_NEXT_REQUEST
+from tests.browser.test_class import ask, press, shows, start_class
 
 pytestmark = pytest.mark.filterwarnings("ignore:setting remote_server_addr")  # Selenium's own call
 BOARD = {"ranking", "yard", "budget"}
@@ -55,6 +56,22 @@ def test_a_game_outlives_back_a_reload_and_a_lost_connection(window, server):
     window.settle().run(f"({CUT_AFTER_NEXT_REQUEST})()")
     assert window.click("#launch-all").slot("left").startswith("80 launches left")
     assert "You chose" in window.click("[data-act=choose]").click("#commit").slot("reveal")
+
+
+def test_a_student_follows_votes_and_keeps_the_vote_over_a_reload(window, server, visit):
+    lecturer = start_class(visit, server.url)
+    window.open(f"{server.url}?class={lecturer.code}")
+    press(lecturer, "Go to the lesson")
+    lecturer.go("price")
+    window.until("document.title.startsWith('The price')").settle()
+    ask(lecturer, "price.cost")
+    window.until("document.querySelector('#own-number')")
+    window.find("#own-number").send_keys("45" + Keys.ENTER)
+    shows(lecturer, "1 of 1 have voted")
+    window.driver.refresh()
+    window.until("document.querySelector('#stage [aria-pressed=true]')")
+    assert "about 50 launches" in window.text("#stage [aria-pressed=true]")
+    window.click("[data-student=leave]")
 
 
 def test_a_table_is_uploaded(window, server, tmp_path):

@@ -89,9 +89,9 @@ class Classroom:
         self.is_up = is_up
         self.step += 1
 
-    def show(self, page: str, fields: dict[str, str], place: int, guess: bool) -> None:
+    def show(self, page: str, fields: dict[str, str], **more: int) -> None:
         """Say where the lecturer is. Each student's own visit then checks the fields."""
-        view = {"page": page, "fields": fields, "place": place, "guess": guess}
+        view = {"page": page, "fields": fields, **more}
         if page not in PAGES or not _is_texts(fields) or len(str(view)) > MOST_VIEW_CHARACTERS:
             raise InputError("the class cannot follow you to this view")
         self.view = view

@@ -2,6 +2,7 @@
 
 import asyncio
 import secrets
+from collections import deque
 from collections.abc import Mapping
 from typing import Any, Protocol
 
@@ -59,6 +60,7 @@ class Hall:
     def __init__(self) -> None:
         self.name = secrets.token_hex(4)  # tells processes apart
         self.meetings: dict[str, Meeting] = {}
+        self.ended: deque[str] = deque(maxlen=1000)  # codes, so that a late link can be told
 
     async def check_lecturer(self, code: str, secret: str) -> None:
         if code in self.meetings:
@@ -101,6 +103,8 @@ class Hall:
 
     def dissolve(self, code: str, why: str) -> None:
         if meeting := self.meetings.pop(code, None):
+            if why == "ended":
+                self.ended.append(code)
             if meeting.expiry:
                 meeting.expiry.cancel()
             for member in meeting.members():

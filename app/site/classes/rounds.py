@@ -9,6 +9,7 @@ from typing import Any, ClassVar, Generic, TypeVar
 import numpy as np
 
 from app.pages.game import GamePage, Moves
+from app.pages.start import BET, BET_SETTLED
 from app.site.menu import PAGES
 from app.views.guesses import SKIP, NumberGuess, guesses
 from courtyard import checks
@@ -17,7 +18,7 @@ from zoo.lab import game
 
 MOST_STUDENTS = 1000
 RULE_PLAYS = 200  # each rule plays the class's zoo with this many lucks
-GUESSES = guesses(PAGES.values())
+GUESSES = {BET.key: BET, **guesses(PAGES.values())}
 GAME = "game"
 OPEN = "open"
 
@@ -109,6 +110,8 @@ class Poll(Round[int]):
 
     def evidence(self) -> str:
         """The link to the guess in its page, with nothing before it left to hold it back."""
+        if self.guess is BET:
+            return BET_SETTLED
         page, name = self.key.split(".")
         names = [key.split(".")[1] for key in GUESSES if key.startswith(f"{page}.")]
         skipped = "".join(f"&{each}={SKIP}" for each in names[: names.index(name) + 1])
@@ -118,7 +121,7 @@ class Poll(Round[int]):
         for vote, split in enumerate(self._splits(), 1):
             for place, label in enumerate(self.labels):
                 asked = {"question": self.guess.label, "vote": vote, "choice": label}
-                yield asked | {"students": split[place], "right": int(place == self.right)}
+                yield asked | {"students": split[place], "right": _yes_or_no(place == self.right)}
 
     def _splits(self) -> list[list[int]]:
         counts = [Counter(vote.values()) for vote in self.votes]
@@ -128,7 +131,10 @@ class Poll(Round[int]):
         if move == "pick":
             return self._parse(argument)
         if move == "number" and isinstance(self.guess, NumberGuess):
-            number = checks.number("your number", checks.parsed(argument), 0, 1e9)
+            typed = checks.parsed(argument.strip().removesuffix(self.guess.unit))
+            if isinstance(typed, str):
+                typed = checks.parsed(typed.replace(",", "."))  # a decimal comma
+            number = checks.number("your number", typed, 0, 1e9)
             return list(self.guess.choices).index(self.guess.nearest(number))
         raise InputError("that is no answer to this question")
 
@@ -177,7 +183,7 @@ class Contest(Round[Moves]):
                 "vote": 1,
                 "choice": self.dealt.names[outcome.pick],
                 "students": len(list(alike)),
-                "right": int(not outcome.regret),
+                "right": _yes_or_no(not outcome.regret),
                 "measured (%)": measured,
                 "true (%)": round(100 * outcome.true, 1),
                 "regret (points)": round(100 * outcome.regret, 1),
@@ -197,3 +203,7 @@ class Contest(Round[Moves]):
     def _may_become(self, known: Moves, ballot: Moves) -> bool:
         kept = all(new >= old for old, new in zip(known.spent, ballot.spent, strict=True))
         return kept and known.pick < 0
+
+
+def _yes_or_no(holds: bool) -> str:
+    return "yes" if holds else "no"

@@ -165,7 +165,7 @@ class _Student(_Member):
         match self._meeting, message:
             case None, {"token": str(token)} if _TOKEN.fullmatch(token):
                 if not (meeting := self._hall.meetings.get(self._code)):
-                    return self.dismiss("absent")
+                    return self.dismiss("ended" if self._code in self._hall.ended else "absent")
                 self._voter = codes.voter_of(token)
                 meeting.admit(self, self._voter)
                 self._meeting = meeting
@@ -225,8 +225,9 @@ class _Lecturer(_Member):
                 room.advance(stage)
             case {"up": bool(is_up)}:
                 room.raise_round(is_up)
-            case {"page": str(page), "fields": dict(fields), "place": int(place), "guess": guess}:
-                room.show(page, fields, place, bool(guess))
+            case {"page": str(page), "fields": dict(fields), "place": int(place)}:
+                switches = {name: bool(message.get(name)) for name in ("guess", "revealed")}
+                room.show(page, fields, place=place, **switches)
             case {"call": True}:
                 room.calls += 1
             case {"save": True}:
