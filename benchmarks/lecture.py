@@ -5,6 +5,7 @@ scripts, holds a visit and a class socket, and asks for every view that the lect
 """
 
 import asyncio
+import gc
 import json
 import random
 import secrets
@@ -191,5 +192,6 @@ async def measure(server, count):
 
 
 if __name__ == "__main__":
+    gc.disable()  # a collection here would stop all 300 stand-ins at once, for up to half a second
     with Server(prepare=True) as running:
         asyncio.run(measure(running.warmed(), int(sys.argv[1]) if sys.argv[1:] else 300))
