@@ -149,7 +149,7 @@ class BoardState(ZooState):
         plan = self.sweep.sittings[name].plan
         budgets = np.arange(1, len(plan.real) + 1)
         shares = {"real": 100 * plan.real, "imagined": 100 * plan.imagined}
-        return {f"budget.{side}": data(k=budgets, model=[name] * len(budgets), **shares)}
+        return {f"budget.{side}": data(k=budgets, model=np.full(len(budgets), name), **shares)}
 
     def _marks(self, side: str) -> Frame:
         card = self.card

@@ -77,10 +77,17 @@ def encode(content: Update | str) -> str:
 def _plain(column: Any) -> list[Any]:
     """A column as JSON takes it: floats rounded, and None where one is not finite."""
     values = column.tolist() if hasattr(column, "tolist") else list(column)
-    if isinstance(column, np.ndarray) and column.dtype.kind in "iub":
+    if isinstance(column, np.ndarray) and column.dtype.kind in "iubU":
         return values
     if len(values) == 1:  # as most columns of a view are
         return [_plain_value(values[0], _ALONE)]
+    if isinstance(column, np.ndarray) and column.dtype.kind == "f" and column.ndim == 1:
+        distinct = list(set(values))  # a curve of a thousand shares has a hundred at most
+        return list(map(dict(zip(distinct, _rounded(distinct), strict=True)).get, values))
+    return _rounded(values)
+
+
+def _rounded(values: list[Any]) -> list[Any]:
     digits = _digits([v for v in values if isinstance(v, float) and math.isfinite(v)])
     return [_plain_value(value, digits) for value in values]
 

@@ -7,6 +7,7 @@ import re
 from html import unescape
 from urllib.parse import parse_qsl
 
+import numpy as np
 import pytest
 
 import zoo
@@ -154,6 +155,11 @@ def test_every_model_that_shares_a_lead_is_named_and_starred(exam, k):
     assert ("tie for the highest" in tab.text("winners")) == (len(best) > 1)
     assert all(name in tab.text("verdict") for name in winners[:3])
     assert len(winners) + len(best) > 2 or exam != "imagined"
+
+
+def test_an_array_is_sent_as_the_same_list_would_be():
+    column = np.random.default_rng(0).choice([1 / 3, 1e6 + 0.1, 0, np.nan, np.inf, -2.5], 300)
+    assert data(x=column) == data(x=column.tolist())
 
 
 def test_numbers_that_lie_close_together_stay_apart_in_a_frame():
