@@ -1,7 +1,8 @@
 """The state that pages about one zoo share: which zoo, goal and budget."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from typing import Any
+from weakref import WeakValueDictionary
 
 import zoo as core
 from app.views.fields import Choice, Field, Seed, Tabs, Whole, doubling
@@ -11,6 +12,8 @@ from courtyard import SERIES_GOAL, Goal
 from courtyard.goals import PRESETS
 from courtyard.task import LESSON_K, MAX_K
 from zoo import Scorecard, Zoo
+
+_sweeps: WeakValueDictionary[Hashable, Scorecard] = WeakValueDictionary()  # those in use
 
 
 class GoalField(Field):
@@ -73,8 +76,13 @@ class ZooState(Page):
 
     @derived
     def sweep(self) -> Scorecard:
-        """Planned at one of two sizes, so that most moves of K plan nothing."""
-        return self.models.grade(goal=self.goal, k=self.largest_k)
+        """Planned at one of two sizes, so that most moves of K plan nothing. Visitors who are at
+        the same goal in the same public zoo hold one between them."""
+        models, goal, k = self.models, self.goal, self.largest_k
+        if self.given or self.needs_server:
+            return models.grade(k, goal)
+        key = *models.entrants.items(), *models.exams.values(), goal, k
+        return _sweeps.get(key) or _sweeps.setdefault(key, models.grade(k, goal))
 
     @derived
     def card(self) -> Scorecard:

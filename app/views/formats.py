@@ -1,5 +1,6 @@
 """How numbers are written. Each is also a filter in the lesson's text."""
 
+import functools
 import math
 import re
 from collections.abc import Callable, Iterable
@@ -34,7 +35,12 @@ def number(value: float, digits: int = 0, beside: Beside = ()) -> str:
 
 def percent(share: float, digits: int = 0, beside: Beside = ()) -> str:
     """It reads 0 % or 100 % only if it is."""
-    values = [100 * share, *_scaled(beside, 100)]
+    return _percent(share, digits, *_scaled(beside, 100))
+
+
+@functools.lru_cache(maxsize=1024)  # most shares are of a hundred launches
+def _percent(share: float, digits: int, *others: float) -> str:
+    values = [100 * share, *others]
     at_an_end = min(digits_apart([0, *values, 100]), _MOST_AT_AN_END)
     shown = number(values[0], digits := max(digits_apart(values, digits), at_an_end))
     if 0 < round(values[0], _MOST_DIGITS) < 100 and float(shown) in (0, 100):

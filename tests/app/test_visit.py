@@ -1,7 +1,9 @@
 """What one visit can and cannot do to itself, and to the others."""
 
 import base64
+import gc
 import json
+import weakref
 
 import pytest
 
@@ -159,6 +161,24 @@ def test_a_public_view_is_worked_out_once(monkeypatch):
     monkeypatch.setattr(shared, "_view", None)
     assert ask(Visit(), open=True, set={"k": "37"}) == first
     assert ask(Visit(), open=True, set={"k": "37", "goal": "3.21,1.23"})["stale"]
+
+
+def test_visitors_at_one_goal_hold_one_sweep_until_the_last_has_left():
+    view = {"goal": "1.25,2", "k": "200"}
+    first, second, other_zoo, other_goal, given = pages = [PAGES["zoo"]() for _ in range(5)]
+    given.given = zoo.train()
+    for page, own in zip(
+        pages, ({}, {"k": "900"}, {"zoo": "3"}, {"goal": "moved"}, {}), strict=True
+    ):
+        assert not page.read(view | own)
+    assert first.sweep is second.sweep
+    assert all(page.sweep is not first.sweep for page in (other_zoo, other_goal, given))
+    assert second.card.real.tolist() == zoo.train().grade(900, view["goal"]).real.tolist()
+    held = weakref.ref(first.sweep)
+    first.close()
+    second.close()
+    gc.collect()
+    assert held() is None
 
 
 def test_nothing_of_an_upload_or_a_given_zoo_is_shared():
