@@ -1,6 +1,7 @@
 """The board: a zoo's three charts and their readouts, for two chosen models."""
 
 import functools
+import re
 from collections.abc import Container
 from typing import Any
 
@@ -27,6 +28,7 @@ from zoo.stats.ranks import chance_variance, tau_interval
 from zoo.stats.rates import mcnemar
 
 _CHOOSE = "courtyard.set({[document.querySelector('[name=side]:checked').value]: row.label})"
+_SIDE = re.compile(r"(?<![^._])[ab](?![^.])")  # as in a, shot_a, a.real and yard.a.path
 
 
 def _passage(macro: str, *arguments: Any) -> Markup:
@@ -143,6 +145,9 @@ class BoardState(ZooState):
             return None
         picks = self.sweep.sittings[getattr(self, part[-1])].plan.picks[:, self.launch]
         return set((np.flatnonzero(np.diff(picks)) + 2).tolist())
+
+    def mirrored(self, name: str) -> str:
+        return _SIDE.sub(lambda side: "b" if side[0] == "a" else "a", name)
 
     def _curves(self, side: str) -> Frame:
         name = getattr(self, side)

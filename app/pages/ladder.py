@@ -116,12 +116,12 @@ class LadderPage(Page):
 
     @part
     def crossing(self) -> Frame:
-        zoo, study = census.SEEDS.index(self.zoo), census.run()
+        taus, zoo, study = self._taus, census.SEEDS.index(self.zoo), census.run()
         merit = _EXAMS[self.exam].merit(study.values(self.exam, self.goal, self.k)[zoo])
         sat = np.isfinite(merit)
         merit, real = merit[sat], study.values("real", self.goal, self.k)[zoo, sat]
         link = f"?zoo={self.zoo}&exam={self.exam}&goal={self.goal}&k={self.k}"
-        tau = self._taus[list(_EXAMS).index(self.exam), zoo]
+        tau = taus[list(_EXAMS).index(self.exam), zoo]
         offline = self.zoo == self.fields()["zoo"].default
         return {
             **crossing_frame("crossing", list(compress(LESSON, sat)), merit, real),

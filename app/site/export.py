@@ -90,14 +90,19 @@ def _tables(page: Page, goals: Mapping[str, Goal]) -> str:
         return nodes.number((field, *branches))
 
     varied = frozenset(name for name, values in offered.items() if len(values) > 1)
+    roots: dict[str, tuple[int, dict[str, str]]] = {}  # a tree, and the names to read it by
     with page.unchecked():
-        roots = [tree(part, varied) for part in page.parts()]
+        for part in page.parts():
+            if twin := roots.get(page.mirrored(part)):
+                roots[part] = twin[0], {name: page.mirrored(name) for name in (*offered, *targets)}
+            else:
+                roots[part] = tree(part, varied), {}
     tables = {
         "body": body,
         "state": state,
         "offered": {name: list(map(page.fields()[name].spell, offered[name])) for name in offered},
         "goals": {f"{g.x:g},{g.y:g},{g.radius:g}": name for name, g in goals.items()},
-        "roots": roots,
+        "roots": list(roots.values()),
         "nodes": list(nodes),
         "targets": list(targets),
     }

@@ -190,6 +190,11 @@ class Page(param.Parameterized):
         the rest."""
         return None
 
+    def mirrored(self, name: str) -> str:
+        """On a page with two like sides, what a part, field or target is called on the other. An
+        export works out only one of two such parts."""
+        return name
+
     @classmethod
     def prepare(cls) -> None:
         """Do the slow work that all visitors share, ahead of the first."""

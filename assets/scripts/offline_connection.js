@@ -57,11 +57,13 @@ export class Connection {
 
   #changes({ roots, nodes, offered, targets, contents }) {
     const frame = {}
-    for (const root of roots) {
+    for (const [root, names] of roots) {
+      const named = (name) => names[name] ?? name
       let node = nodes[root]
-      while (typeof node[0] === "string") node = nodes[node[1 + offered[node[0]].indexOf(this.#state[node[0]])]]
-      for (const [target, content] of node) {
-        if (this.#shown[target] !== content) frame[targets[target]] = contents[content]
+      while (typeof node[0] === "string") node = nodes[node[1 + offered[node[0]].indexOf(this.#state[named(node[0])])]]
+      for (const [number, content] of node) {
+        const target = named(targets[number])
+        if (this.#shown[target] !== content) frame[target] = contents[content]
         this.#shown[target] = content
       }
     }

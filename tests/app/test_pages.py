@@ -251,3 +251,17 @@ def test_no_sentence_breaks_between_a_number_and_its_percent_sign(key):
     words = re.sub("<.*?>", "", html)
     assert "95\N{NO-BREAK SPACE}% interval" in words
     assert re.findall(r".{20}\d %", words) == []
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_part_is_its_twin_read_in_a_mirror(seed):
+    """The export relies on it."""
+    page, mirror, chance = PAGES["zoo"](), PAGES["zoo"](), random.Random(seed)
+    page.read({})
+    view = {n: page.fields()[n].spell(chance.choice(v)) for n, v in page.offline().items()}
+    assert not page.read(view) + mirror.read({page.mirrored(n): text for n, text in view.items()})
+    twins = [part for part in page.parts() if page.mirrored(part) != part]
+    assert len(twins) == 8
+    for part in twins:
+        seen = {page.mirrored(target): content for target, content in getattr(page, part).items()}
+        assert seen == getattr(mirror, page.mirrored(part))
