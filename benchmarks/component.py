@@ -41,17 +41,18 @@ def main():
             def cpu_ms():
                 return 1000 * sum(process.cpu_times()[:2])
 
-            page, before = opened(browser, server.url), cpu_ms()
-            for _ in range(VISITS):
-                opened(browser, server.url).close()
-            print(f"A visit: {(cpu_ms() - before) / VISITS:.0f} ms of CPU")
-
+            page = opened(browser, server.url)
             page.locator(".noUi-handle").first.focus()
             moves, before = itertools.pairwise(itertools.cycle(sweep)), cpu_ms()
             for old, new in itertools.islice(moves, MOVES):
                 page.keyboard.press("ArrowRight" if new > old else "ArrowLeft")
                 page.wait_for_function(_SHOWS_K, arg=stops[new])
             print(f"A move of K: {(cpu_ms() - before) / MOVES:.1f} ms of CPU")
+
+            before = cpu_ms()  # last, or clearing these visits away would be charged to the moves
+            for _ in range(VISITS):
+                opened(browser, server.url).close()
+            print(f"A visit: {(cpu_ms() - before) / VISITS:.0f} ms of CPU")
 
 
 if __name__ == "__main__":

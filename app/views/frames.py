@@ -51,11 +51,7 @@ def drawn_once(draw: Callable[_Arguments, Plot]) -> Callable[_Arguments, Update]
     @functools.lru_cache(maxsize=64)
     @functools.wraps(draw)
     def cached(*arguments: Any, **named: Any) -> Update:
-        plot = draw(*arguments, **named)
-        for marks in (each for each in plot.renderers if isinstance(each, GlyphRenderer)):
-            # No chart selects or mutes. Each such look would be one more model to send and build.
-            own = marks.glyph
-            marks.update(selection_glyph=own, nonselection_glyph=own, muted_glyph=own)
+        plot = _trimmed(draw(*arguments, **named))
         document = Document(title="")  # `json_item` would go through every model twice more
         document.add_root(plot)
         figure = document.to_json(deferred=False)
@@ -67,7 +63,15 @@ def drawn_once(draw: Callable[_Arguments, Plot]) -> Callable[_Arguments, Update]
 
 def drawn_anew(chart: Callable[_Arguments, Update]) -> Callable[_Arguments, Plot]:
     """The function behind a chart that is `drawn_once`, for a figure of one's own."""
-    return inspect.unwrap(chart)
+    return lambda *arguments, **named: _trimmed(inspect.unwrap(chart)(*arguments, **named))
+
+
+def _trimmed(plot: Plot) -> Plot:
+    """No chart selects or mutes. Each such look would be one more model to send and build."""
+    for marks in (each for each in plot.renderers if isinstance(each, GlyphRenderer)):
+        own = marks.glyph
+        marks.update(selection_glyph=own, nonselection_glyph=own, muted_glyph=own)
+    return plot
 
 
 def encode(content: Update | str) -> str:
