@@ -68,9 +68,10 @@ def substep(states: Floats) -> Floats:
 def outline(state: Floats, steps: int) -> Floats:
     """Enough points [point, (t, x, y)] to draw and to play one ball's path, bounces included."""
     path = _trace(np.array([state]), steps * SUBSTEPS, 1)[:, 0]
-    bounces = np.flatnonzero((path[1:, 2:] * path[:-1, 2:] < 0).any(axis=1)) + 1
-    kept = np.union1d(np.linspace(0, len(path) - 1, steps // 6 + 1).astype(int), bounces)
-    return np.column_stack([kept * SUBSTEP_SECONDS, path[kept, :2]])
+    is_kept, turns = np.zeros(len(path), bool), path[1:, 2:] * path[:-1, 2:] < 0
+    is_kept[1:] = turns[:, 0] | turns[:, 1]
+    is_kept[np.linspace(0, len(path) - 1, steps // 6 + 1).astype(int)] = True
+    return np.column_stack([np.flatnonzero(is_kept) * SUBSTEP_SECONDS, path[is_kept, :2]])
 
 
 @functools.lru_cache(maxsize=16)

@@ -28,13 +28,14 @@ from courtyard import Goal
 from courtyard.goals import PRESETS
 from courtyard.kernels import limit_threads
 
+_LONGEST = HOME, "ladder", "price", "atlas"  # begun first, so that the cores finish together
 _encode = functools.lru_cache(maxsize=4096, typed=True)(encode)  # most readouts repeat
 
 
 def offline_copy(pages: Sequence[type[Page]], goals: Sequence[Goal] = ()) -> str:
     """One HTML file. `goals` are offered beside the presets. Pages share out the cores."""
     pack = functools.partial(_pack, goals=PRESETS | {str(goal): goal for goal in goals})
-    pages = sorted(pages, key=lambda page: page.key != HOME)  # the longest first
+    pages = sorted(pages, key=lambda page: page.key not in _LONGEST)
     with multiprocessing.Pool(min(len(pages), os.cpu_count() or 1, 4), _begin_work) as workers:
         packed = tqdm(workers.imap(pack, pages), "Pages", len(pages), leave=False, disable=None)
         tables = {page.key: text for text, page in zip(packed, pages, strict=True)}

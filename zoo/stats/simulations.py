@@ -56,10 +56,12 @@ def simulated_ranking(
 ) -> float | None:
     """How often the judge puts the better policy ahead, a tie counting as `tie`. None if equal."""
     checks.rates(p1=p1, p2=p2)
-    checks.counts(episodes=episodes)
+    checks.counts(episodes=episodes, runs=runs)
     seen = [seen_rate(max(p1, p2), accuracy), seen_rate(min(p1, p2), accuracy)]
+    if p1 == p2:
+        return None
     better, worse = measured_rates(seen, episodes, runs=runs, seed=seed)
-    return None if p1 == p2 else float(np.mean(np.heaviside(better - worse, tie)))
+    return float(np.mean(np.heaviside(better - worse, tie)))
 
 
 def measured_rates(rates: list[float], launches: int, *, runs: int = RUNS, seed: int = 0) -> Floats:
