@@ -61,8 +61,8 @@ class BoardState(ZooState):
         names = card.names
         recipes = [str(sitting.entrant.recipe or "your own") for sitting in card.sittings.values()]
         details = [names, recipes]
-        details += [[exam.show(value) for value in card.values[exam.key]] for exam in self._exams]
-        details.append([formats.percent(real) for real in card.real])
+        details += [list(map(exam.show, card.values[exam.key].tolist())) for exam in self._exams]
+        details.append(list(map(formats.percent, card.real.tolist())))
         up = Axis("real success (%)", 0, 100 * max(card.exact, card.real.max(), 0.05), margin=0.08)
         starred = [names.index(winner) for winner in card.winners(self.exam)]
         frame = ranking_frame(

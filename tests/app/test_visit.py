@@ -18,8 +18,9 @@ RECIPES = b'version = 1\n[[recipe]]\nname = "secret"\nunits = 9\n'
 
 
 @pytest.fixture(autouse=True)
-def no_uploads_of_other_tests(monkeypatch):
+def nothing_of_other_tests(monkeypatch):
     monkeypatch.setattr(uploads, "_claims", set())
+    shared._views.clear()
 
 
 def ask(visit, page="zoo", **request):
@@ -182,7 +183,6 @@ def test_visitors_at_one_goal_hold_one_sweep_until_the_last_has_left():
 
 
 def test_nothing_of_an_upload_or_a_given_zoo_is_shared():
-    shared._views.clear()
     uploader = Visit()
     own = Visit(zoo.train().with_model("secret", zoo.Simulator()))
     assert "secret" in str(upload(uploader))
