@@ -2,10 +2,11 @@
 // process can carry it on.
 import { all, config, element, note, on, one, pick, save } from "dom"
 import * as look from "look"
+import { notebook } from "notebook"
 import { csvOf } from "spreadsheet"
 import { current, events, follow, linkedFields, partsOf, setLook } from "state"
 import { isRevealed } from "tour"
-import { Line, notebook, urlOf } from "./line.js"
+import { Line, urlOf } from "./line.js"
 import { reached } from "./replicas.js"
 import { bar, mount, places, present, stage, unmount } from "./stage.js"
 

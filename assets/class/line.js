@@ -1,28 +1,7 @@
-// What the lecturer and a student have in common: a socket that comes back, and a place to remember.
+// What the lecturer and a student have in common: a socket that comes back.
 const PATIENCE = 6000 // milliseconds without an answer, after which a socket counts as dead
 
 export const urlOf = (path, code) => new URL(`${path}?code=${code}`, new URL("../", import.meta.url))
-
-// Outlives a reload, and is shared by a browser's tabs. Where storage is blocked, it lasts for the page.
-export function notebook(key) {
-  let own = {}
-  const read = () => {
-    try {
-      return (own = JSON.parse(localStorage.getItem(key)) ?? own)
-    } catch {
-      return own
-    }
-  }
-  const write = (changes) => {
-    own = { ...read(), ...changes }
-    try {
-      localStorage.setItem(key, JSON.stringify(own))
-    } catch {
-      // Blocked or full.
-    }
-  }
-  return { read, write }
-}
 
 export class Line {
   state = {} // all that the server has said on this socket

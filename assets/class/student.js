@@ -1,8 +1,9 @@
 // A student's side of a class: follow the lecturer, vote, and play.
 import { all, note, on, one } from "dom"
+import { notebook } from "notebook"
 import { current, events, follow, setLook } from "state"
 import { point, setRevealed } from "tour"
-import { Line, notebook, urlOf } from "./line.js"
+import { Line, urlOf } from "./line.js"
 import { bar, mount, places, present, stage, unmount } from "./stage.js"
 
 const SEARCH_EVERY = 2000 // milliseconds

@@ -1,6 +1,7 @@
 // The way into a live class. All the rest, in assets/class, is fetched only by those who are in one.
 import { element, note, on, one } from "dom"
 import * as look from "look"
+import { notebook } from "notebook"
 import { events, link, setLook } from "state"
 
 const OFFLINE = "A class needs the Courtyard server, and this is an offline copy. Run courtyard serve --room."
@@ -20,37 +21,22 @@ function ledHere() {
 
 const codeInLink = () => look.chosen.class?.replace(/[ -]/, "").toUpperCase()
 
-// What this tab alone knows: the class that it leads, and the one that it last joined.
-const own = {
-  get(name) {
-    try {
-      return sessionStorage.getItem(`courtyard ${name}`)
-    } catch {
-      return null
-    }
-  },
-  set(name, code) {
-    try {
-      sessionStorage.setItem(`courtyard ${name}`, code)
-    } catch {
-      // Blocked or full.
-    }
-  },
-}
+// What this tab alone knows: the class that it `leads`, and the one that it last `joined`.
+const own = notebook("courtyard tab", "sessionStorage")
 
 async function enter() {
   const code = codeInLink()
   if (!code) return
   if (isOffline) return note(OFFLINE)
   const isLecturer = ledHere().includes(code)
-  if (!isLecturer) own.set("joined", code)
+  if (!isLecturer) own.write({ joined: code })
   const role = await import(urlOf(`class/${isLecturer ? "lecturer" : "student"}.js`)).catch(() => null)
-  if (role) role.start(code, LEADS + code, own.get("leads") === code, () => own.set("leads", code))
+  if (role) role.start(code, LEADS + code, own.read().leads === code, () => own.write({ leads: code }))
   else note(UNSERVED)
 }
 
 function lead(code) {
-  own.set("leads", code)
+  own.write({ leads: code })
   location.replace(link({ class: code, projector: "1", guess: "1" })) // so that Back does not leave the class
 }
 
@@ -77,7 +63,7 @@ on("click", "[data-class]", () => {
   one("#class-resume").replaceChildren(...(isOffline ? [] : ledHere().map(resume)))
   one("#class-problem").textContent = isOffline ? OFFLINE : ""
   one("#class fieldset").disabled = isOffline
-  one("#class-code").value ||= own.get("joined") ?? ""
+  one("#class-code").value ||= own.read().joined ?? ""
   one("#class").showModal()
 })
 on("click", "#class-start", async () => (one("#class-problem").textContent = await begin()))
