@@ -116,7 +116,8 @@ class LadderPage(Page):
 
     @part
     def crossing(self) -> Frame:
-        taus, zoo, study = self._taus, census.SEEDS.index(self.zoo), census.run()
+        taus = self._taus  # read first, so that an export goes through each goal and K only once
+        zoo, study = census.SEEDS.index(self.zoo), census.run()
         merit = _EXAMS[self.exam].merit(study.values(self.exam, self.goal, self.k)[zoo])
         sat = np.isfinite(merit)
         merit, real = merit[sat], study.values("real", self.goal, self.k)[zoo, sat]

@@ -119,6 +119,6 @@ def _packed(answer: str) -> bytes:
 
 
 def _is_a_move(message: dict[str, Any]) -> bool:
-    """Whether it only changes fields of a page whose views are shared, and so is likely quick."""
+    """Whether it only changes fields of a page that can be exported, and so is likely quick."""
     page = PAGES.get(str(message.get("page")))
     return page is not None and not page.needs_server and "open" not in message

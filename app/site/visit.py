@@ -83,13 +83,15 @@ class Visit:
         if request.act or request.qr is not None:
             return None
         view = shared.known(page, _wanted(page, request))
-        opening = {"body": shared.known_body(page)} if request.open else {}
-        if not view or None in opening.values():
+        if not view:
             return None
+        answer: dict[str, Any] = {"notes": view.notes, "state": view.state}
         if request.open:
+            if (body := shared.known_body(page)) is None:
+                return None
+            answer["body"] = body
             self._shown.clear()
         page.restore({name: new for name, new in view.values.items() if new != getattr(page, name)})
-        answer = {"notes": view.notes, **opening, "state": view.state}
         return _spelled(answer, self._changes(view))
 
     def close(self) -> None:
