@@ -23,7 +23,7 @@ from app.views.page import part
 from app.views.panes import ChartPane, FramePane, TextPane
 from courtyard import Goal
 from courtyard.checks import InputError, one_of, parsed
-from courtyard.task import MAX_K
+from courtyard.world.task import MAX_K
 from zoo import Zoo
 
 _TEXT: Any = text.templates.get_template("templates/board.html").module

@@ -16,8 +16,16 @@ from app.charts.board.exam_axis import exam_axis
 from app.charts.common.axes import Axis
 from app.views import formats, palette
 from courtyard.checks import one_of, whole_number
-from courtyard.physics import COAST_STEPS, CURTAIN, FLIGHT_STEPS, HEIGHT, WIDTH, nudged, outline
-from courtyard.task import BENCHMARK, candidates
+from courtyard.world.physics import (
+    COAST_STEPS,
+    CURTAIN,
+    FLIGHT_STEPS,
+    HEIGHT,
+    WIDTH,
+    nudged,
+    outline,
+)
+from courtyard.world.task import BENCHMARK, candidates
 from zoo import Scorecard
 
 __all__ = ["audit", "launch", "ranking", "search"]

@@ -7,8 +7,8 @@ import itertools
 
 import numpy as np
 
-from zoo.stats.assisted import assisted_interval
-from zoo.stats.rates import wilson
+from courtyard.stats.assisted import assisted_interval
+from courtyard.stats.rates import wilson
 
 REAL_TRIALS = (20, 30, 50, 100, 200)
 RATES = (0.05, 0.1, 0.2, 0.35, 0.5, 0.65, 0.8, 0.9, 0.95)

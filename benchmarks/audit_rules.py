@@ -11,10 +11,10 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from zoo.audit import audit, next_race
-from zoo.audit.analyse.verdicts import BETTER, WORSE
-from zoo.compare import compare
-from zoo.stats.ranks import kendall_taus
+from courtyard.results.audit import audit, next_race
+from courtyard.results.audit.analyse.verdicts import BETTER, WORSE
+from courtyard.results.race import compare
+from courtyard.stats.ranks import kendall_taus
 
 ASKED = {"model": "model", "real": "real", "higher": "sim"}
 

@@ -9,11 +9,11 @@ import sys
 import numpy as np
 from scipy.special import expit
 
-from zoo.audit.analyse.across import across_groups
-from zoo.audit.analyse.across_evidence import AcrossGroups
-from zoo.audit.analyse.evidence import evidence_of
-from zoo.audit.analyse.standing import Standing
-from zoo.audit.tidy.results import Measure, Results, Sample
+from courtyard.results.audit.analyse.across import across_groups
+from courtyard.results.audit.analyse.across_evidence import AcrossGroups
+from courtyard.results.audit.analyse.evidence import evidence_of
+from courtyard.results.audit.analyse.standing import Standing
+from courtyard.results.audit.tidy.results import Measure, Results, Sample
 
 
 def counts(stream, rates, trials=20):

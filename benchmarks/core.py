@@ -7,7 +7,7 @@ import numpy as np
 import zoo
 from benchmarks.timing import in_turns, one_core, report
 from courtyard import SERIES_GOAL, Goal, cache, endings
-from courtyard.task import BENCHMARK, candidates
+from courtyard.world.task import BENCHMARK, candidates
 from tests import naive
 from zoo.exams import intervention_set
 from zoo.lab import goal_map

@@ -10,9 +10,9 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.timing import in_turns, median_ms, one_core, report
-from zoo.audit import load
-from zoo.compare import compare
-from zoo.stats.race import STAKES, race, round_scores, shortfall
+from courtyard.results.audit import load
+from courtyard.results.race import compare
+from courtyard.stats.race import STAKES, race, round_scores, shortfall
 
 
 def binary(*rates):

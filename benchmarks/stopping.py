@@ -9,7 +9,7 @@ import time
 import numpy as np
 
 from benchmarks.timing import one_core
-from zoo.stats.stopping import LIMITS, stopping_rule
+from courtyard.stats.stopping import LIMITS, stopping_rule
 
 RATES = np.linspace(0, 1, 2001)[1:-1]
 

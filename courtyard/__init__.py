@@ -4,7 +4,7 @@
 - `Board`, `plots`, `show`: a zoo as a Panel component, as HoloViews charts, or in the dashboard;
 - `audit`, `compare`: the same questions, asked of your own results.
 
-This package's own modules are the world: a ball in a walled yard, its launches and its goals.
+Its packages know no model: `world` is the yard, `stats` the statistics, and `results` the tools.
 """
 
 from courtyard._shadowing import resolve
@@ -15,23 +15,23 @@ _EXPORTS = {
     "Board": "app.board:Board",
     "plots": "app.plots:",
     "show": "app.dashboard:show",
-    "audit": "zoo.audit:audit",
+    "audit": "courtyard.results.audit:audit",
     "audit_report": "app.audit.report:report",
     "audit_figure": "app.charts.audit.figures:figure_bytes",
-    "compare": "zoo.compare:compare",
+    "compare": "courtyard.results.race:compare",
     "train": "zoo:train",
     "exam": "zoo:exam",
     "Recipe": "zoo:Recipe",
     "read_recipes": "zoo:read_recipes",
     "Simulator": "zoo:Simulator",
-    "Goal": "courtyard.goals:Goal",
-    "MOVED_GOAL": "courtyard.goals:MOVED_GOAL",
-    "SERIES_GOAL": "courtyard.goals:SERIES_GOAL",
+    "Goal": "courtyard.world.goals:Goal",
+    "MOVED_GOAL": "courtyard.world.goals:MOVED_GOAL",
+    "SERIES_GOAL": "courtyard.world.goals:SERIES_GOAL",
     "InputError": "courtyard.checks:InputError",
-    "Log": "courtyard.logs:Log",
-    "record": "courtyard.logs:record",
-    "physics": "courtyard.physics:",
-    "endings": "courtyard.physics:endings",
+    "Log": "courtyard.world.logs:Log",
+    "record": "courtyard.world.logs:record",
+    "physics": "courtyard.world.physics:",
+    "endings": "courtyard.world.physics:endings",
 }
 __all__ = list(_EXPORTS)
 

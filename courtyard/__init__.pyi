@@ -3,14 +3,14 @@ from app.audit.report import report as audit_report
 from app.board import Board
 from app.charts.audit.figures import figure_bytes as audit_figure
 from app.dashboard import show
-from courtyard import physics
 from courtyard.checks import InputError
-from courtyard.goals import MOVED_GOAL, SERIES_GOAL, Goal
-from courtyard.logs import Log, record
-from courtyard.physics import endings
+from courtyard.results.audit import audit
+from courtyard.results.race import compare
+from courtyard.world import physics
+from courtyard.world.goals import MOVED_GOAL, SERIES_GOAL, Goal
+from courtyard.world.logs import Log, record
+from courtyard.world.physics import endings
 from zoo import Recipe, Simulator, exam, read_recipes, train
-from zoo.audit import audit
-from zoo.compare import compare
 
 __all__ = [
     "MOVED_GOAL",

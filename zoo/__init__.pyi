@@ -1,4 +1,4 @@
-from . import atlas, audit, experiments
+from . import atlas, experiments
 from .exams import EXAMS, Exam, Sitting, exam
 from .models import Ensemble, Model, Simulator
 from .recipe_files import LESSON, read_recipes
@@ -18,7 +18,6 @@ __all__ = [
     "Sitting",
     "Zoo",
     "atlas",
-    "audit",
     "exam",
     "experiments",
     "read_recipes",

@@ -7,7 +7,7 @@ from courtyard import Goal, Log
 from courtyard.arrays import Floats, frozen
 from courtyard.cache import cached
 from courtyard.kernels import limit_threads
-from courtyard.task import BENCHMARK, BLOCK, Launches, candidate_block
+from courtyard.world.task import BENCHMARK, BLOCK, Launches, candidate_block
 from zoo import ridge
 from zoo.models import OwnModel
 from zoo.planner import Imagination, Plan, Planner

@@ -14,7 +14,7 @@ import numpy as np
 from courtyard import Goal, Log, record
 from courtyard.arrays import Floats
 from courtyard.checks import InputError, quoted
-from courtyard.task import CANDIDATE_REACH
+from courtyard.world.task import CANDIDATE_REACH
 from zoo.entrants import Entrant
 from zoo.planner import Plan
 

@@ -16,7 +16,7 @@ from courtyard import Goal
 from courtyard.arrays import Bools, Floats
 from courtyard.kernels import array, kernel
 from courtyard.pacing import checkpoint
-from courtyard.task import BENCHMARK, BLOCK, Launches
+from courtyard.world.task import BENCHMARK, BLOCK, Launches
 
 Imagination = Callable[[int], Floats]  # a block's number -> endings [half, xy, candidate, launch]
 Tickets = NDArray[np.int16]

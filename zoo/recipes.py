@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from courtyard import Log, checks, record
 from courtyard.checks import InputError
-from courtyard.logs import TRIAL_SECONDS, share_trials
+from courtyard.world.logs import TRIAL_SECONDS, share_trials
 
 HELD_OUT_TRIALS = 200
 MAX_NAME_LENGTH = 32

@@ -16,8 +16,8 @@ from courtyard.arrays import Floats, frozen
 from courtyard.checks import InputError
 from courtyard.kernels import array, kernel
 from courtyard.pacing import checkpoint
-from courtyard.physics import HEIGHT, NUDGE_EFFECT, WIDTH
-from courtyard.streams import Stream
+from courtyard.world.physics import HEIGHT, NUDGE_EFFECT, WIDTH
+from courtyard.world.streams import Stream
 from zoo.recipes import Recipe
 
 MEMBERS = 4

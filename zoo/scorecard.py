@@ -12,9 +12,9 @@ import numpy as np
 from courtyard import Goal
 from courtyard.arrays import Bools, Floats
 from courtyard.checks import one_of, whole_number
-from courtyard.task import BENCHMARK, BLOCK, candidates
+from courtyard.stats.ranks import kendall_taus
+from courtyard.world.task import BENCHMARK, BLOCK, candidates
 from zoo.exams import Exam, Sitting
-from zoo.stats.ranks import kendall_taus
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -143,7 +143,7 @@ class Scorecard:
         }
 
     def to_frame(self) -> "pd.DataFrame":
-        """A results table for `zoo.audit`. An exam with a target becomes the distance from it."""
+        """A results table for an audit. An exam with a target becomes the distance from it."""
         import pandas as pd  # slow to import, and most uses never need it
 
         columns: dict[str, Any] = {"model": self.names}
@@ -155,7 +155,7 @@ class Scorecard:
         return pd.DataFrame(columns | {"real": self.real, "trials": BENCHMARK.count})
 
     def trials(self) -> "pd.DataFrame":
-        """One row per model and launch, with its "hit", so that `zoo.audit` can pair the models."""
+        """One row per model and launch, with its "hit", so that an audit can pair the models."""
         models = self.to_frame().drop(columns=["real", "trials"])
         rows = models.loc[models.index.repeat(BENCHMARK.count)].reset_index(drop=True)
         rows.insert(1, "launch", np.tile(np.arange(BENCHMARK.count), len(models)))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from courtyard import SERIES_GOAL, Goal, Log, checks
 from courtyard.checks import InputError
-from courtyard.task import MAX_K
+from courtyard.world.task import MAX_K
 from zoo.entrants import Entrant, trained
 from zoo.exams import EXAMS, Exam, Sitting, intervention_set
 from zoo.models import Model, OwnModel

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import courtyard
 
 if TYPE_CHECKING:
-    from zoo.audit import Audit
+    from courtyard.results.audit import Audit
 
 Has = Callable[["Audit"], object]
 

@@ -5,7 +5,7 @@ from importlib.metadata import version
 
 from app.charts.audit.marks import Cloud, Intervals, label_places
 from app.views import text
-from zoo.audit import Audit, sentences, tables
+from courtyard.results.audit import Audit, sentences, tables
 
 ROLES = {  # each is a field of the audit's question
     "model": "model",

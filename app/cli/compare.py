@@ -59,7 +59,7 @@ def add_commands(commands: Commands) -> None:
 def run(arguments: Namespace) -> None:
     from tqdm import tqdm
 
-    from zoo.compare import compare, parse_range
+    from courtyard.results.race import compare, parse_range
 
     where: dict[str, str] = {}
     for column, value in arguments.where:

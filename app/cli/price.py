@@ -46,7 +46,7 @@ def add_commands(commands: Commands) -> None:
 
 
 def run_price(arguments: Namespace) -> None:
-    from zoo.stats.price import is_exact, launches_to_tell
+    from courtyard.stats.price import is_exact, launches_to_tell
 
     asked = p1, p2, alpha, power = arguments.p1, arguments.p2, arguments.alpha, arguments.power
     launches = launches_to_tell(*asked)
@@ -66,8 +66,8 @@ def run_price(arguments: Namespace) -> None:
 def _price_early(arguments: Namespace, fixed: int) -> None:
     from tqdm import tqdm
 
-    from zoo.stats.disk_cache import saved_rule
-    from zoo.stats.stopping import Rule, limit_to_tell
+    from courtyard.stats.disk_cache import saved_rule
+    from courtyard.stats.stopping import Rule, limit_to_tell
 
     def build(limit: int, alpha: float) -> Rule:
         bar.set_description(f"Trying a limit of {limit:,}", refresh=False)
@@ -90,7 +90,7 @@ def _price_early(arguments: Namespace, fixed: int) -> None:
 
 
 def run_clean(arguments: Namespace) -> None:
-    from zoo.stats.price import clean_launches, failure_bound
+    from courtyard.stats.price import clean_launches, failure_bound
 
     launches, bound = arguments.launches, arguments.below
     if launches is None:
@@ -108,7 +108,7 @@ def run_clean(arguments: Namespace) -> None:
 
 
 def run_judge(arguments: Namespace) -> None:
-    from zoo.stats.price import episodes_to_rank, judged_episodes, seen_rate
+    from courtyard.stats.price import episodes_to_rank, judged_episodes, seen_rate
 
     p1, p2, accuracy = arguments.p1, arguments.p2, arguments.accuracy
     episodes = judged_episodes(p1, p2, accuracy, arguments.confidence)

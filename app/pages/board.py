@@ -20,12 +20,12 @@ from app.views.frames import Frame, data, properties
 from app.views.goal_names import goal_words
 from app.views.page import derived, part, summary
 from courtyard.arrays import Floats
-from courtyard.goals import PRESETS
-from courtyard.task import BENCHMARK
+from courtyard.stats.price import launches_to_tell
+from courtyard.stats.ranks import chance_variance, tau_interval
+from courtyard.stats.rates import mcnemar
+from courtyard.world.goals import PRESETS
+from courtyard.world.task import BENCHMARK
 from zoo import Exam
-from zoo.stats.price import launches_to_tell
-from zoo.stats.ranks import chance_variance, tau_interval
-from zoo.stats.rates import mcnemar
 
 _CHOOSE = "courtyard.set({[document.querySelector('[name=side]:checked').value]: row.label})"
 _SIDE = re.compile(r"(?<![^._])[ab](?![^.])")  # as in a, shot_a, a.real and yard.a.path

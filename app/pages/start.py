@@ -17,11 +17,11 @@ from app.views.questions import Question
 from courtyard import checks
 from courtyard.arrays import Floats
 from courtyard.checks import InputError
-from courtyard.task import BENCHMARK, CANDIDATE_REACH, candidates
+from courtyard.stats.ranks import pair_counts
+from courtyard.world.task import BENCHMARK, CANDIDATE_REACH, candidates
 from zoo import EXAMS
 from zoo.lab.rolls import Roll, planned, roll
 from zoo.scorecard import Scorecard
-from zoo.stats.ranks import pair_counts
 from zoo.studies import opening
 from zoo.studies.rematch import MODELS
 

@@ -13,7 +13,7 @@ from app.views.fields import IntegerField
 from app.views.frames import Frame
 from app.views.page import derived, part
 from app.views.questions import Question
-from courtyard.task import BENCHMARK, FRESH, LESSON_K
+from courtyard.world.task import BENCHMARK, FRESH, LESSON_K
 from zoo import Zoo
 
 _OPENING = {

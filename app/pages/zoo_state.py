@@ -9,8 +9,8 @@ from app.views.fields import Choice, Field, IntegerField, Seed, Tabs, doubling
 from app.views.goal_names import goal_name
 from app.views.page import Page, derived, summary
 from courtyard import SERIES_GOAL, Goal
-from courtyard.goals import PRESETS
-from courtyard.task import LESSON_K, MAX_K
+from courtyard.world.goals import PRESETS
+from courtyard.world.task import LESSON_K, MAX_K
 from zoo import Scorecard, Zoo
 
 _sweeps: WeakValueDictionary[Hashable, Scorecard] = WeakValueDictionary()  # those in use

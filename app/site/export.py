@@ -26,8 +26,8 @@ from app.site.menu import HOME
 from app.views.frames import Frame, encode
 from app.views.page import Page
 from courtyard import Goal
-from courtyard.goals import PRESETS
 from courtyard.kernels import limit_threads
+from courtyard.world.goals import PRESETS
 
 # The longest jobs, begun first so that the cores finish together. Pages that quote the same studies
 # are one job, since each worker would run those studies again.

@@ -28,7 +28,7 @@ from app.views.page import Page
 from courtyard import cache
 from courtyard.checks import InputError
 from courtyard.kernels import compile_kernels, limit_threads
-from courtyard.task import LESSON_K
+from courtyard.world.task import LESSON_K
 from zoo import Zoo
 
 _AS_IT_IS = jinja2.Template("{{ html }}")

@@ -19,9 +19,9 @@ from app.views.guesses import guesses
 from app.views.page import Page
 from app.views.paths import ASSETS
 from app.views.text import templates
-from courtyard.goals import PRESETS, Goal
-from courtyard.physics import HEIGHT, WIDTH
-from zoo.audit import FORMULA_START
+from courtyard.results.audit import FORMULA_START
+from courtyard.world.goals import PRESETS, Goal
+from courtyard.world.physics import HEIGHT, WIDTH
 
 PREVIEWS = Path(__file__).parents[1] / "static" / "previews"
 # What a data URL can hold as it is. In base64, the scripts would compress half as well.

@@ -5,7 +5,7 @@ import math
 import re
 from collections.abc import Callable, Iterable
 
-from zoo.formatting import amount, counted, listed, p_number, p_text, rounded
+from courtyard.formatting import amount, counted, listed, p_number, p_text, rounded
 
 _SPACE = "\N{NO-BREAK SPACE}"
 _TIME_UNITS = ((3600, "h"), (60, "min"), (1, "s"))

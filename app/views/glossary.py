@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from markupsafe import Markup
 
 from app.views.paths import ASSETS
+from courtyard.formatting import listed
 from zoo import LESSON
-from zoo.formatting import listed
 
 _WRITTEN = tomllib.loads((ASSETS / "lesson" / "glossary.toml").read_text("utf-8"))
 _GREEK = {"τ": "tau", "α": "alpha"}

@@ -1,7 +1,7 @@
 """What a reader sees a goal called. Links and commands call the usual goal "series"."""
 
 from courtyard import Goal
-from courtyard.goals import PRESETS
+from courtyard.world.goals import PRESETS
 
 
 def goal_name(preset: str) -> str:

@@ -15,7 +15,7 @@ import pytest
 from app.site import uploads
 from app.site.menu import PAGES
 from app.site.visit import Visit
-from zoo.audit import audit
+from courtyard.results.audit import audit
 
 TABLE = "name,proxy,outcome\nsecret,1,1\nb,2,2\nc,3,3"
 
@@ -87,7 +87,9 @@ def test_the_header_is_shown_and_can_be_changed():
 
 def test_another_sheet_can_be_chosen(request):
     tab = Tab().upload(
-        (request.config.rootpath / "tests/zoo/audit/tables/cover_sheet.xlsx").read_bytes()
+        (
+            request.config.rootpath / "tests/courtyard/results/audit/tables/cover_sheet.xlsx"
+        ).read_bytes()
     )
     assert "sheet Info" in tab.text("preview")
     assert "these 3 models" in tab.set(sheet="Results", roles="model higher real").text("findings")

@@ -16,8 +16,8 @@ from panel.io.location import Location
 import app
 import zoo
 from courtyard import MOVED_GOAL, Goal, InputError
+from courtyard.results.audit import audit
 from tests.serving import ROOT
-from zoo.audit import audit
 
 
 def test_importing_the_app_loads_nothing_heavy():

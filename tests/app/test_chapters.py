@@ -14,8 +14,8 @@ from app.views import formats, glossary
 from app.views.frames import Update
 from app.views.guesses import guesses
 from courtyard import SERIES_GOAL, Goal
-from courtyard.physics import FLIGHT_STEPS, advance
-from courtyard.task import candidates
+from courtyard.world.physics import FLIGHT_STEPS, advance
+from courtyard.world.task import candidates
 from zoo.atlas import contact, modes, myopia, nuisance
 from zoo.experiments import median
 from zoo.lab import goal_map

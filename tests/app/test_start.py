@@ -10,9 +10,9 @@ import pytest
 import zoo
 from app.pages.start import BEATS, LAUNCH, MODELS, THIRD, StartPage
 from courtyard import SERIES_GOAL, endings
-from courtyard.task import BENCHMARK
+from courtyard.stats.ranks import pair_counts
+from courtyard.world.task import BENCHMARK
 from zoo.lab.rolls import planned
-from zoo.stats.ranks import pair_counts
 
 
 @pytest.fixture(scope="module")

@@ -15,8 +15,8 @@ from app.pages.tools.tally_fields import setup_link
 from app.site.visit import Visit
 from app.views.page import Upload
 from courtyard.checks import InputError
-from zoo.compare import Comparison, compare
-from zoo.stats import stopping
+from courtyard.results.race import Comparison, compare
+from courtyard.stats import stopping
 
 COLUMNS = {"model": "policy", "trial_id": "trial"}
 # Links of version 0.2.0, with what it said of them. Add to these; never edit one.

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from courtyard import Goal, cache, physics, record
-from courtyard.streams import Stream
-from courtyard.task import BENCHMARK, Launches
+from courtyard.world.streams import Stream
+from courtyard.world.task import BENCHMARK, Launches
 from tests import naive
 
 

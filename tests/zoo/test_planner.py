@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from courtyard import Goal
-from courtyard.task import BLOCK, MAX_K, Launches
+from courtyard.world.task import BLOCK, MAX_K, Launches
 from tests import naive
 from zoo.planner import Planner
 

@@ -11,11 +11,11 @@ from scipy import stats
 
 import zoo
 from courtyard import SERIES_GOAL, endings, record
-from courtyard.logs import share_trials
-from courtyard.task import BENCHMARK, FRESH, candidates
-from zoo.audit import audit
+from courtyard.results.audit import audit
+from courtyard.stats.rates import mcnemar
+from courtyard.world.logs import share_trials
+from courtyard.world.task import BENCHMARK, FRESH, candidates
 from zoo.lab.challenges import CHALLENGES, ENTRY
-from zoo.stats.rates import mcnemar
 
 
 def test_every_model_that_shares_a_lead_is_named():

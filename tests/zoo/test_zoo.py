@@ -7,7 +7,7 @@ import pytest
 
 import zoo
 from courtyard import MOVED_GOAL, Goal, InputError, cache, record
-from courtyard.task import BENCHMARK, FRESH, candidate_block
+from courtyard.world.task import BENCHMARK, FRESH, candidate_block
 from tests import naive
 from zoo import Recipe, ridge
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from courtyard.arrays import Floats
-from courtyard.streams import Stream
+from courtyard.world.streams import Stream
 from zoo.atlas.pictures import CODE_SIZE, COMPONENTS, Code, footage
 from zoo.atlas.row import Knob, Marks, Role, Row, Scene, Span
 from zoo.experiments import Figures, once

@@ -6,7 +6,7 @@ import numpy as np
 
 from courtyard import SERIES_GOAL
 from courtyard.arrays import Floats
-from courtyard.physics import COAST_STEPS, FLIGHT_STEPS
+from courtyard.world.physics import COAST_STEPS, FLIGHT_STEPS
 from zoo.atlas.one_step import runs
 from zoo.atlas.regression import root_mean_square
 from zoo.atlas.row import Knob, Marks, Row, Scene, Span

@@ -6,8 +6,8 @@ import numpy as np
 
 from courtyard import endings
 from courtyard.arrays import Floats
-from courtyard.physics import WIDTH
-from courtyard.task import BENCHMARK, CANDIDATE_REACH
+from courtyard.world.physics import WIDTH
+from courtyard.world.task import BENCHMARK, CANDIDATE_REACH
 from zoo.atlas.row import Knob, Marks, Row, Scene, Span
 from zoo.experiments import Figures, once
 from zoo.scorecard import Scorecard

@@ -3,8 +3,8 @@
 import numpy as np
 
 from courtyard.arrays import Bools, Floats, Ints
-from courtyard.physics import trajectory
-from courtyard.task import launches_from
+from courtyard.world.physics import trajectory
+from courtyard.world.task import launches_from
 
 WIDE_CURTAIN = (2.2, 3.8)
 STEPS, SPEED = 30, 2.6

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from courtyard.arrays import Floats
-from courtyard.physics import HEIGHT
-from courtyard.streams import Stream
+from courtyard.world.physics import HEIGHT
+from courtyard.world.streams import Stream
 from zoo.atlas.curtain import STEPS, WIDE_CURTAIN, hidden, passage, paths_from
 from zoo.atlas.regression import ridge, root_mean_square, with_constant
 from zoo.atlas.row import Knob, Marks, Row, Scene, Span

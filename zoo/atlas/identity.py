@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from courtyard.arrays import Bools, Floats
-from courtyard.streams import Stream
+from courtyard.world.streams import Stream
 from zoo.atlas.curtain import WIDE_CURTAIN, passage, paths_from
 from zoo.atlas.row import Knob, Marks, Row, Scene
 from zoo.experiments import Figures, once

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from courtyard.arrays import Floats, Ints
-from courtyard.physics import BALL_RADIUS, HEIGHT, SUBSTEPS, substep
-from courtyard.streams import Stream
+from courtyard.world.physics import BALL_RADIUS, HEIGHT, SUBSTEPS, substep
+from courtyard.world.streams import Stream
 from zoo.atlas.regression import ridge, with_constant
 from zoo.atlas.row import Knob, Marks, Row, Scene, Span
 from zoo.experiments import Figures, once

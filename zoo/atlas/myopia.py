@@ -6,8 +6,8 @@ import numpy as np
 
 from courtyard import SERIES_GOAL
 from courtyard.arrays import Floats, Ints
-from courtyard.physics import FLIGHT_STEPS, advance, nudged
-from courtyard.task import BENCHMARK, LESSON_K, candidates
+from courtyard.world.physics import FLIGHT_STEPS, advance, nudged
+from courtyard.world.task import BENCHMARK, LESSON_K, candidates
 from zoo.atlas.row import Knob, Marks, Row, Scene, Span
 from zoo.exams import ensemble_error, intervention_set
 from zoo.experiments import Figures, once

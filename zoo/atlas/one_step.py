@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from courtyard.arrays import Bools, Floats
-from courtyard.physics import (
+from courtyard.world.physics import (
     COAST_STEPS,
     DECAY,
     FLIGHT_STEPS,
@@ -15,8 +15,8 @@ from courtyard.physics import (
     nudged,
     trajectory,
 )
-from courtyard.streams import Stream
-from courtyard.task import launches_from, nudges_from
+from courtyard.world.streams import Stream
+from courtyard.world.task import launches_from, nudges_from
 from zoo.atlas.regression import ridge, with_constant
 from zoo.experiments import once
 

@@ -7,8 +7,8 @@ from scipy.spatial.distance import cdist
 
 from courtyard import SERIES_GOAL
 from courtyard.arrays import Floats
-from courtyard.physics import CURTAIN, HEIGHT, trajectory
-from courtyard.streams import Stream
+from courtyard.world.physics import CURTAIN, HEIGHT, trajectory
+from courtyard.world.streams import Stream
 from zoo.atlas.regression import ridge, with_constant
 from zoo.experiments import once
 

@@ -9,8 +9,8 @@ import numpy as np
 from courtyard import SERIES_GOAL
 from courtyard.arrays import Bools, Floats, Ints, frozen
 from courtyard.cache import cached, scratch
-from courtyard.streams import Stream
-from courtyard.task import Launches
+from courtyard.world.streams import Stream
+from courtyard.world.task import Launches
 from zoo.experiments import once
 from zoo.zoo import train
 

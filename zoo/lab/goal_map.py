@@ -12,14 +12,14 @@ from courtyard.arrays import Bools, Floats, Ints, frozen
 from courtyard.cache import cached
 from courtyard.kernels import array, kernel
 from courtyard.pacing import checkpoint
-from courtyard.physics import HEIGHT, WIDTH
-from courtyard.task import BENCHMARK, BLOCK, candidate_block
+from courtyard.stats.ranks import kendall_taus
+from courtyard.world.physics import HEIGHT, WIDTH
+from courtyard.world.task import BENCHMARK, BLOCK, candidate_block
 from zoo.entrants import Entrant
 from zoo.exams import Exam, Sitting
 from zoo.experiments import median
 from zoo.planner import Planner
 from zoo.scorecard import Scorecard
-from zoo.stats.ranks import kendall_taus
 from zoo.zoo import train
 
 CELL = 0.2  # metres

@@ -7,8 +7,8 @@ from numpy.typing import ArrayLike
 
 from courtyard import Goal
 from courtyard.arrays import Floats
-from courtyard.physics import COAST_STEPS, FLIGHT_STEPS, nudged, outline
-from courtyard.task import BENCHMARK, candidates
+from courtyard.world.physics import COAST_STEPS, FLIGHT_STEPS, nudged, outline
+from courtyard.world.task import BENCHMARK, candidates
 from zoo.scorecard import Scorecard
 
 

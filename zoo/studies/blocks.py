@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from courtyard.arrays import Bools, Floats
-from courtyard.task import FRESH
+from courtyard.stats.ranks import kendall_taus
+from courtyard.world.task import FRESH
 from zoo.exams import EXAMS
 from zoo.experiments import Figures, median, once
-from zoo.stats.ranks import kendall_taus
 from zoo.studies import census
 from zoo.studies.sweep import GOALS, K, plans
 from zoo.zoo import train

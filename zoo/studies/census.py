@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from courtyard.arrays import Floats
-from courtyard.goals import PRESETS
-from courtyard.task import BENCHMARK
+from courtyard.stats.ranks import kendall_taus, pair_counts, tau_interval
+from courtyard.world.goals import PRESETS
+from courtyard.world.task import BENCHMARK
 from zoo.entrants import Entrant
 from zoo.exams import EXAMS, Sitting
 from zoo.experiments import Figures, median, once
-from zoo.stats.ranks import kendall_taus, pair_counts, tau_interval
 from zoo.studies.sweep import BUDGETS, GOALS, MODELS, K, plans
 from zoo.zoo import train
 

@@ -8,9 +8,9 @@ import numpy as np
 from courtyard import record
 from courtyard.arrays import Floats, frozen
 from courtyard.cache import cached
-from courtyard.physics import KAPPA, NUDGE_EFFECT, WIND_EFFECT
-from courtyard.streams import Stream
-from courtyard.task import nudges_from
+from courtyard.world.physics import KAPPA, NUDGE_EFFECT, WIND_EFFECT
+from courtyard.world.streams import Stream
+from courtyard.world.task import nudges_from
 from zoo.experiments import Figures, once
 from zoo.recipe_files import LESSON
 

@@ -6,9 +6,9 @@ import numpy as np
 
 from courtyard import SERIES_GOAL
 from courtyard.arrays import Bools, Floats
-from courtyard.task import FRESH
+from courtyard.stats.price import expected_max, winners_flattery
+from courtyard.world.task import FRESH
 from zoo.experiments import Figures, once
-from zoo.stats.price import expected_max, winners_flattery
 from zoo.studies.blocks import SEEDS, SIZES, split
 from zoo.studies.sweep import MODELS, K
 from zoo.zoo import train

@@ -5,7 +5,7 @@ import numpy as np
 from courtyard import endings
 from courtyard.arrays import Floats, frozen
 from courtyard.cache import cached
-from courtyard.task import BENCHMARK, CANDIDATE_REACH
+from courtyard.world.task import BENCHMARK, CANDIDATE_REACH
 from zoo.entrants import Entrant
 
 RINGS, SECTORS = 12, 36

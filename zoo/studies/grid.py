@@ -6,7 +6,7 @@ import numpy as np
 
 from courtyard import SERIES_GOAL
 from courtyard.arrays import Floats
-from courtyard.task import LESSON_K
+from courtyard.world.task import LESSON_K
 from zoo.entrants import trained
 from zoo.experiments import Figures, once
 from zoo.recipes import Recipe

@@ -6,8 +6,8 @@ import numpy as np
 
 from courtyard import Goal, endings
 from courtyard.arrays import Bools, Floats, Ints
-from courtyard.goals import PRESETS
-from courtyard.task import BENCHMARK, LESSON_K, candidates
+from courtyard.world.goals import PRESETS
+from courtyard.world.task import BENCHMARK, LESSON_K, candidates
 from zoo.experiments import Figures, once
 
 GENTLE = 1.2  # m/s: the reach of a cautious log

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from courtyard.arrays import Floats
-from courtyard.task import BENCHMARK, candidates
+from courtyard.stats.ranks import kendall_taus
+from courtyard.world.task import BENCHMARK, candidates
 from zoo.experiments import Figures, median, once
-from zoo.stats.ranks import kendall_taus
 from zoo.zoo import train
 
 

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 
 from courtyard import MOVED_GOAL
-from courtyard.physics import KAPPA
-from courtyard.task import LESSON_K
+from courtyard.stats.price import launches_to_tell
+from courtyard.world.physics import KAPPA
+from courtyard.world.task import LESSON_K
 from zoo.experiments import Figures, once
 from zoo.scorecard import Scorecard
-from zoo.stats.price import launches_to_tell
 from zoo.zoo import train
 
 LAUNCH = 40

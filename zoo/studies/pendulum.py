@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 
 from courtyard.arrays import Bools, Floats, Ints
 from courtyard.pacing import checkpoint
-from zoo.audit import audit
+from courtyard.results.audit import audit
 from zoo.experiments import Figures, once
 
 STEP_SECONDS, GRAVITY, MAX_TORQUE, MAX_SPEED = 0.05, 10.0, 2.0, 8.0

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
+from courtyard.stats import price, simulations
 from zoo.experiments import Figures, once
-from zoo.stats import price, simulations
 
 BETTER, WORSE, ACCURACY = 0.55, 0.40, 0.7
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from courtyard import SERIES_GOAL, endings
 from courtyard.arrays import Floats
-from courtyard.task import FRESH, candidates
+from courtyard.world.task import FRESH, candidates
 from zoo.experiments import Figures, once
 from zoo.studies.sweep import K
 from zoo.zoo import train

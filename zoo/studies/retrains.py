@@ -6,14 +6,14 @@ import numpy as np
 
 from courtyard import SERIES_GOAL, record
 from courtyard.arrays import Floats
-from courtyard.task import BENCHMARK, FRESH
+from courtyard.stats.price import standard_error
+from courtyard.stats.ranks import kendall_taus
+from courtyard.world.task import BENCHMARK, FRESH
 from zoo.entrants import trained
 from zoo.exams import ensemble_error
 from zoo.experiments import Figures, once
 from zoo.recipe_files import LESSON
 from zoo.recipes import HELD_OUT_TRIALS
-from zoo.stats.price import standard_error
-from zoo.stats.ranks import kendall_taus
 from zoo.studies.sweep import K
 
 SEEDS = range(101, 161)

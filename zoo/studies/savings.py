@@ -10,13 +10,13 @@ import numpy as np
 
 from courtyard import SERIES_GOAL
 from courtyard.arrays import Bools, Floats
-from courtyard.task import FRESH, candidates
+from courtyard.stats.assisted import Assisted, assisted_interval
+from courtyard.stats.normal import Z_95
+from courtyard.stats.price import launches_to_tell, paired_launches_to_tell
+from courtyard.stats.race import race
+from courtyard.stats.stopping import Rule, evidence
+from courtyard.world.task import FRESH, candidates
 from zoo.experiments import Figures, once
-from zoo.stats.assisted import Assisted, assisted_interval
-from zoo.stats.normal import Z_95
-from zoo.stats.price import launches_to_tell, paired_launches_to_tell
-from zoo.stats.race import race
-from zoo.stats.stopping import Rule, evidence
 from zoo.studies.sweep import K
 from zoo.zoo import train
 

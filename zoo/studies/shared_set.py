@@ -10,12 +10,12 @@ import numpy as np
 
 from courtyard import Goal
 from courtyard.arrays import Bools, Floats
-from courtyard.physics import HEIGHT, WIDTH
-from courtyard.task import FRESH, candidate_block
+from courtyard.stats.ranks import kendall_taus
+from courtyard.world.physics import HEIGHT, WIDTH
+from courtyard.world.task import FRESH, candidate_block
 from zoo.exams import intervention_set
 from zoo.experiments import Figures, once
 from zoo.planner import Planner
-from zoo.stats.ranks import kendall_taus
 from zoo.studies import blocks, census
 from zoo.studies.sweep import MODELS, K
 from zoo.zoo import train

@@ -4,8 +4,8 @@ import functools
 
 import numpy as np
 
-from courtyard.goals import PRESETS
-from courtyard.task import LESSON_K, Launches, candidate_block
+from courtyard.world.goals import PRESETS
+from courtyard.world.task import LESSON_K, Launches, candidate_block
 from zoo.entrants import Entrant
 from zoo.planner import Plan, Planner
 from zoo.recipe_files import LESSON

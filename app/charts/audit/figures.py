@@ -16,7 +16,7 @@ from app.charts.common.axes import Axis
 from app.views import palette
 from app.views.formats import shortened
 from courtyard.checks import InputError, one_of
-from zoo.audit import Audit, tables
+from courtyard.results.audit import Audit, tables
 
 _MOST_MODELS, _MOST_TASKS = 12, 60  # more could not be told apart in print
 _UPRIGHT = [(-0.07, -1), (0.07, -1), (0.07, 1), (-0.07, 1)]  # a filled marker, as HoloViews expects

@@ -12,7 +12,7 @@ from app.charts.common.axes import Axis
 from app.charts.common.rows import strip_heights
 from app.views.formats import shortened
 from courtyard.arrays import Floats
-from zoo.audit import LEADERS, Answer, Group, Judgement, tables
+from courtyard.results.audit import LEADERS, Answer, Group, Judgement, tables
 
 _ALL_NAMED_UP_TO = 25
 _DECADES = 100  # a proxy that spans this factor gets a log axis

@@ -13,7 +13,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.text import Text
 
 from courtyard.checks import quoted
-from zoo.formatting import listed
+from courtyard.formatting import listed
 
 COLUMN_INCHES = 3.3  # one column of a two-column paper
 _POINTS = 7.5

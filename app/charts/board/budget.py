@@ -6,7 +6,7 @@ from bokeh.plotting import figure
 from app.charts.common.base import MARKERS, canvas, draw_side, source, tabulated
 from app.views import palette
 from app.views.frames import drawn_once
-from courtyard.task import LESSON_K, MAX_K
+from courtyard.world.task import LESSON_K, MAX_K
 
 
 @drawn_once

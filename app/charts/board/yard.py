@@ -11,8 +11,8 @@ from app.views import palette
 from app.views.frames import Frame, Update, data, drawn_once
 from courtyard import Goal
 from courtyard.arrays import Floats
-from courtyard.physics import COAST_STEPS, FLIGHT_STEPS, HEIGHT, WIDTH, nudged, outline
-from courtyard.task import BENCHMARK, candidates
+from courtyard.world.physics import COAST_STEPS, FLIGHT_STEPS, HEIGHT, WIDTH, nudged, outline
+from courtyard.world.task import BENCHMARK, candidates
 from zoo.scorecard import Shot
 
 # The view, in metres. The style sheet gives `.yard` charts this shape, and so keeps the scale.

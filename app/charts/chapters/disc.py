@@ -8,7 +8,7 @@ from app.charts.common.base import CENTRED, canvas, hover, source, tabulated
 from app.views import palette
 from app.views.frames import Frame, data, drawn_once
 from courtyard.arrays import Floats, Ints
-from courtyard.task import CANDIDATE_REACH
+from courtyard.world.task import CANDIDATE_REACH
 from zoo.studies import disc
 
 PALEST, DARKEST = 0.3, 10  # metres of error, on one log scale for every model

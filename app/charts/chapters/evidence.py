@@ -8,7 +8,7 @@ from app.charts.common.base import TEXT, source, tabulated
 from app.views import palette
 from app.views.frames import Frame, data, drawn_once
 from courtyard.arrays import Floats
-from zoo.stats.stopping import Rule
+from courtyard.stats.stopping import Rule
 
 _HEIGHT = 4.2  # of the view, in standard errors either way
 _ACROSS = "launches per model"

@@ -15,7 +15,7 @@ from app.views import formats, palette
 from app.views.frames import Frame, Update, data, drawn_once, properties
 from app.views.goal_names import goal_words
 from courtyard.arrays import Bools, Floats, Ints
-from courtyard.goals import PRESETS
+from courtyard.world.goals import PRESETS
 from zoo.lab.goal_map import CELL, CENTRES, COLUMNS, RARELY, ROWS, outright
 
 TAU_SHADES = palette.tints(palette.BAD)[::-1] + palette.tints(palette.GOAL)

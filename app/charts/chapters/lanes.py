@@ -9,7 +9,7 @@ from app.charts.common.axes import Axis, named_rows, open_canvas
 from app.charts.common.base import TEXT, source, tabulated
 from app.views import palette
 from app.views.frames import Frame, data, drawn_once
-from zoo.stats.race import Standing
+from courtyard.stats.race import Standing
 
 
 def lanes_frame(name: str, models: Sequence[str], standing: Standing, planned: int) -> Frame:

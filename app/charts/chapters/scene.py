@@ -12,7 +12,7 @@ from app.charts.common.axes import Axis, open_canvas
 from app.charts.common.base import source, tabulated
 from app.views import palette
 from app.views.frames import Frame, data, drawn_once
-from courtyard.physics import HEIGHT, WIDTH
+from courtyard.world.physics import HEIGHT, WIDTH
 from zoo.atlas.row import Role, Scene
 
 

@@ -10,7 +10,7 @@ from app.charts.story.marks import Scene, arrow, cloud, dot, label, line, mark
 from app.charts.story.yard import floor
 from app.views import formats
 from courtyard.arrays import Floats
-from courtyard.task import CANDIDATE_REACH
+from courtyard.world.task import CANDIDATE_REACH
 from zoo.scorecard import Scorecard
 
 Sides = Mapping[str, str]  # a model's name -> "a" or "b"

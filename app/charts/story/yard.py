@@ -8,9 +8,10 @@ from numpy.typing import ArrayLike
 
 from app.charts.story import marks
 from app.charts.story.marks import Scene, arrow, dot, label, line, mark
-from courtyard import Goal, physics
 from courtyard.arrays import Floats
-from courtyard.task import CANDIDATE_REACH
+from courtyard.world import physics
+from courtyard.world.goals import Goal
+from courtyard.world.task import CANDIDATE_REACH
 from zoo.lab.rolls import Roll
 
 _MARGIN = 4

@@ -9,7 +9,7 @@ from app.views.fields import Amount, IntegerField, Tabs
 from app.views.frames import Frame, Update
 from app.views.guesses import NumberGuess
 from app.views.page import Page, part
-from courtyard.physics import FLIGHT_STEPS
+from courtyard.world.physics import FLIGHT_STEPS
 from zoo import atlas
 from zoo.atlas import compounding
 from zoo.atlas.row import Knob

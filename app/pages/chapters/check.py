@@ -15,7 +15,7 @@ from app.views import palette
 from app.views.frames import Frame
 from app.views.guesses import Guess
 from app.views.page import Page, part
-from zoo.stats import price
+from courtyard.stats import price
 from zoo.studies import blocks, census, curse
 
 CLEAN = 100  # launches, in the third belief

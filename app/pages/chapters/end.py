@@ -12,8 +12,8 @@ from app.views.frames import Frame
 from app.views.guesses import Guess
 from app.views.page import Page, part
 from courtyard.arrays import Floats
-from courtyard.task import BENCHMARK
-from zoo.stats import price
+from courtyard.stats import price
+from courtyard.world.task import BENCHMARK
 from zoo.studies import blocks, census, pendulum, retrains, shared_set
 from zoo.studies.price import BETTER, WORSE
 

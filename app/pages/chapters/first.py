@@ -16,9 +16,9 @@ from app.views.frames import Frame, data, drawn_once
 from app.views.goal_names import goal_words
 from app.views.guesses import Guess
 from app.views.page import part
-from courtyard.goals import PRESETS
-from courtyard.task import BENCHMARK, LESSON_K
-from zoo.stats.rates import wilson
+from courtyard.stats.rates import wilson
+from courtyard.world.goals import PRESETS
+from courtyard.world.task import BENCHMARK, LESSON_K
 from zoo.studies import grid
 
 

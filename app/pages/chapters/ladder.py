@@ -21,10 +21,10 @@ from app.views.goal_names import goal_words
 from app.views.guesses import Guess, NumberGuess
 from app.views.page import Page, derived, part
 from courtyard.arrays import Floats
-from courtyard.task import LESSON_K
+from courtyard.stats.ranks import pair_counts
+from courtyard.world.task import LESSON_K
 from zoo import EXAMS, LESSON
 from zoo.experiments import median
-from zoo.stats.ranks import pair_counts
 from zoo.studies import blocks, census
 
 _EXAMS = {exam.key: exam for exam in EXAMS}

@@ -19,7 +19,7 @@ from app.views.guesses import Guess
 from app.views.page import part
 from courtyard import SERIES_GOAL
 from courtyard.arrays import Floats
-from courtyard.task import LESSON_K, MAX_K
+from courtyard.world.task import LESSON_K, MAX_K
 from zoo.experiments import median
 from zoo.lab import goal_map
 from zoo.studies import census

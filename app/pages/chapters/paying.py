@@ -16,12 +16,12 @@ from app.views.frames import Frame, data
 from app.views.guesses import NumberGuess
 from app.views.page import Page, part
 from courtyard.arrays import Bools
-from courtyard.task import BENCHMARK
+from courtyard.stats.price import launches_to_tell
+from courtyard.stats.race import race
+from courtyard.stats.rates import wilson
+from courtyard.stats.stopping import Rule, evidence, limit_to_tell, stopping_rule
+from courtyard.world.task import BENCHMARK
 from zoo import LESSON
-from zoo.stats.price import launches_to_tell
-from zoo.stats.race import race
-from zoo.stats.rates import wilson
-from zoo.stats.stopping import Rule, evidence, limit_to_tell, stopping_rule
 from zoo.studies import savings
 from zoo.studies.savings import PLANNED, STUDIED, USUAL_Z, peeking
 

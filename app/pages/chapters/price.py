@@ -20,8 +20,8 @@ from app.views.frames import Frame, data
 from app.views.guesses import Guess, NumberGuess
 from app.views.page import Page, part
 from courtyard import SERIES_GOAL
+from courtyard.stats import exact, price, simulations
 from zoo.experiments import median
-from zoo.stats import exact, price, simulations
 from zoo.studies import blocks, census, curse, judges, rematch, retrains, shared_set
 from zoo.studies.price import BETTER, WORSE
 

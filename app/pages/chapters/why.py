@@ -19,8 +19,8 @@ from app.views.goal_names import goal_words
 from app.views.guesses import Guess, NumberGuess
 from app.views.page import part
 from courtyard import Goal
-from courtyard.physics import KAPPA, WIDTH
-from courtyard.task import LESSON_K, candidates
+from courtyard.world.physics import KAPPA, WIDTH
+from courtyard.world.task import LESSON_K, candidates
 from zoo.experiments import median
 from zoo.studies import census, confounder, disc, hits
 

@@ -18,9 +18,9 @@ from app.views.page import Page, action, derived, part
 from courtyard import checks
 from courtyard.arrays import Ints
 from courtyard.checks import InputError
+from courtyard.stats.rates import wilson
 from zoo import EXAMS, LESSON
 from zoo.lab import game
-from zoo.stats.rates import wilson
 
 _LABELS = [f"Model {number}" for number in range(1, len(LESSON) + 1)]
 EASY_TO_READ = "ACDEFHJKLMNPRTUVWXY34679"

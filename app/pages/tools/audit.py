@@ -27,7 +27,7 @@ from app.views.frames import Download, Frame, data
 from app.views.page import action, derived, part
 from courtyard import checks
 from courtyard.checks import InputError
-from zoo.audit import (
+from courtyard.results.audit import (
     LEADERS,
     MODEL,
     OUTCOME,

@@ -17,10 +17,10 @@ import numpy as np
 from app.views.fields import Field
 from courtyard import checks
 from courtyard.checks import InputError
-from zoo.audit import label
-from zoo.compare import Log, Trial, parse_range
-from zoo.stats.race import POLICIES, Rules
-from zoo.stats.stopping import ALPHAS
+from courtyard.results.audit import label
+from courtyard.results.race import Log, Trial, parse_range
+from courtyard.stats.race import POLICIES, Rules
+from courtyard.stats.stopping import ALPHAS
 
 MOST_TASKS = 26
 FIRST_LIMIT = "100"  # the default of version 0.2.0, which its links and files leave out

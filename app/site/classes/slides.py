@@ -15,9 +15,9 @@ from app.site.classes.rounds import OPEN, RULE_PLAYS, Contest, Poll
 from app.site.menu import PAGES
 from app.views import palette
 from app.views.text import templates
+from courtyard.stats.rates import wilson
 from zoo import EXAMS
 from zoo.lab import game
-from zoo.stats.rates import wilson
 
 
 @functools.cache

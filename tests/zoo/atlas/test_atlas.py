@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import zoo
-from courtyard.physics import trajectory
+from courtyard.world.physics import trajectory
 from tests import naive
 from zoo import atlas
 from zoo.atlas import collapse, exploitation, modes, pictures

@@ -5,8 +5,8 @@ import pytest
 from scipy import stats
 
 import zoo
-from courtyard.goals import PRESETS
-from courtyard.task import BENCHMARK, FRESH
+from courtyard.world.goals import PRESETS
+from courtyard.world.task import BENCHMARK, FRESH
 from tests import naive
 from zoo.studies import blocks, census, confounder, disc, judges, shared_set
 

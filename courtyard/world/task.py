@@ -1,0 +1,66 @@
+"""The task: launches, the candidate nudges to choose among, and where each pair really ends."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from courtyard.arrays import Floats, frozen
+from courtyard.cache import cached
+from courtyard.world.physics import COAST_STEPS, advance, endings
+from courtyard.world.streams import Stream
+
+CANDIDATE_REACH = 3.0
+LESSON_K = 128
+MAX_K = 1024
+BLOCK = 64  # candidates are simulated and imagined this many at a time, when first asked for
+
+
+def launches_from(draws: Floats, speed: float | None = None) -> Floats:
+    """Starting states [..., 4] from uniform draws [..., 3]. A given speed overrides u."""
+    pace = 2 + draws[..., 0] if speed is None else speed
+    heading, y = 0.6 * (draws[..., 1] - 0.5), 1 + 3 * draws[..., 2]
+    return np.stack([np.full_like(y, 0.5), y, pace * np.cos(heading), pace * np.sin(heading)], -1)
+
+
+def nudges_from(draws: Floats, reach: float) -> Floats:
+    """Nudges [..., 2], spread evenly over a disc of radius `reach`, from uniform draws [..., 2]."""
+    angle, length = 2 * np.pi * draws[..., 0], reach * np.sqrt(draws[..., 1])
+    return np.stack([length * np.cos(angle), length * np.sin(angle)], -1)
+
+
+@cached
+def candidates() -> Floats:
+    """The nudges [MAX_K, 2] that the planner may pick, the same at every launch."""
+    return frozen(nudges_from(Stream(77).uniform(MAX_K, 2), CANDIDATE_REACH))
+
+
+def candidate_block(block: int) -> Floats:
+    return candidates()[block * BLOCK : (block + 1) * BLOCK]
+
+
+@dataclass(frozen=True)
+class Launches:
+    """The first `count` launches of a stream."""
+
+    seed: int
+    count: int
+
+    @cached
+    def starts(self) -> Floats:
+        """The state [launch, 4] as the ball leaves."""
+        return frozen(launches_from(Stream(self.seed).uniform(self.count, 3)))
+
+    @cached
+    def states(self) -> Floats:
+        """The state [launch, 4] at the nudge."""
+        return frozen(advance(self.starts(), COAST_STEPS))
+
+    @cached
+    def endings(self, block: int, /) -> Floats:
+        """Where one block of candidates really ends, [xy, candidate, launch]."""
+        real = endings(self.states(), candidate_block(block)[:, None])
+        return frozen(np.ascontiguousarray(np.moveaxis(real, -1, 0)))
+
+
+BENCHMARK = Launches(seed=5, count=100)
+FRESH = Launches(seed=5001, count=1000)
