@@ -11,7 +11,8 @@ import pyarrow as pa
 from app.pages.tools.audit import AuditPage
 from app.views.page import Upload
 from benchmarks.timing import median_ms, one_core, report
-from courtyard.results.audit import SERVER, audit
+from courtyard.results.audit import audit
+from courtyard.results.tables import SERVER
 
 PROXIES = [f"proxy{number}" for number in range(5)]
 

@@ -10,8 +10,8 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.timing import in_turns, median_ms, one_core, report
-from courtyard.results.audit import load
 from courtyard.results.race import compare
+from courtyard.results.tables import load
 from courtyard.stats.race import STAKES, race, round_scores, shortfall
 
 

@@ -19,7 +19,7 @@ from app.views.guesses import guesses
 from app.views.page import Page
 from app.views.paths import ASSETS
 from app.views.text import templates
-from courtyard.results.audit import FORMULA_START
+from courtyard.results.tables import FORMULA_START
 from courtyard.world.goals import PRESETS, Goal
 from courtyard.world.physics import HEIGHT, WIDTH
 

@@ -4,7 +4,7 @@ import io
 import threading
 
 from courtyard.checks import InputError
-from courtyard.results.audit import SERVER
+from courtyard.results.tables import SERVER
 
 BUDGET_BYTES = 520_000_000
 GROWTH = 7  # a table, once audited, holds up to this many times its file's size

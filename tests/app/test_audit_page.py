@@ -88,7 +88,7 @@ def test_the_header_is_shown_and_can_be_changed():
 def test_another_sheet_can_be_chosen(request):
     tab = Tab().upload(
         (
-            request.config.rootpath / "tests/courtyard/results/audit/tables/cover_sheet.xlsx"
+            request.config.rootpath / "tests/courtyard/results/tables/samples/cover_sheet.xlsx"
         ).read_bytes()
     )
     assert "sheet Info" in tab.text("preview")

@@ -27,21 +27,8 @@ from app.views.frames import Download, Frame, data
 from app.views.page import action, derived, part
 from courtyard import checks
 from courtyard.checks import InputError
-from courtyard.results.audit import (
-    LEADERS,
-    MODEL,
-    OUTCOME,
-    SERVER,
-    Audit,
-    Auditor,
-    Group,
-    Question,
-    label,
-    next_race,
-    reshaped,
-    sentences,
-    tables,
-)
+from courtyard.results.audit import LEADERS, Audit, Auditor, Group, next_race, sentences, tables
+from courtyard.results.tables import MODEL, OUTCOME, SERVER, Question, label, reshaped
 
 _PREVIEW_ROWS = 3
 _MOST_ROWS_DRAWN = 100

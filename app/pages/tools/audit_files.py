@@ -9,7 +9,7 @@ from tornado.httputil import HTTPFile, HTTPInputError, parse_multipart_form_data
 from app.site.uploads import Reservation
 from app.views.page import Upload
 from courtyard.checks import InputError
-from courtyard.results.audit import FILE, SERVER, model_names, one_model_each, read_table
+from courtyard.results.tables import FILE, SERVER, model_names, one_model_each, read_table
 
 SEVERAL = "/"  # no file's name begins so. uploads.js sends several files as one form, named thus
 _MOST_FILES = 100

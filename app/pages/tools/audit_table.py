@@ -18,7 +18,7 @@ from app.views.fields import Choice, Field, Private, Switch
 from app.views.page import Page, Upload, action, derived
 from courtyard import checks
 from courtyard.checks import InputError
-from courtyard.results.audit import SERVER, Columns, read_table, turned
+from courtyard.results.tables import SERVER, Columns, read_table, turned
 
 PAGE_ROLES = {
     "skip": "not used",

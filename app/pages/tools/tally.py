@@ -15,8 +15,8 @@ from app.views.fields import Switch
 from app.views.frames import Download, Frame
 from app.views.page import Page, Upload, action, derived, part
 from courtyard.checks import InputError
-from courtyard.results.audit import Columns, read_table, safe_csv
 from courtyard.results.race import Comparison, Log, read_log
+from courtyard.results.tables import Columns, read_table, safe_csv
 from courtyard.stats.stopping import Prospects, stopping_rule
 
 _GAPS = (0.1, 0.2, 0.3, 0.5)  # for judging a limit

@@ -17,8 +17,8 @@ import numpy as np
 from app.views.fields import Field
 from courtyard import checks
 from courtyard.checks import InputError
-from courtyard.results.audit import label
 from courtyard.results.race import Log, Trial, parse_range
+from courtyard.results.tables import label
 from courtyard.stats.race import POLICIES, Rules
 from courtyard.stats.stopping import ALPHAS
 

@@ -21,14 +21,10 @@ from courtyard.results.audit.analyse.standing import Standing
 from courtyard.results.audit.analyse.trials import Trials, trials_so_far, with_plan
 from courtyard.results.audit.analyse.verdicts import Overall, Verdict, judge, judge_overall
 from courtyard.results.audit.output.audit import Audit
-from courtyard.results.audit.question import Question
-from courtyard.results.audit.spelling import quote
-from courtyard.results.audit.tidy.columns import Columns
 from courtyard.results.audit.tidy.grouping import Grouping
-from courtyard.results.audit.tidy.names import filled_names
 from courtyard.results.audit.tidy.outcomes import plain_values, read_outcomes
 from courtyard.results.audit.tidy.race_rules import race_rules
-from courtyard.results.audit.tidy.summary_rows import summary_rows
+from courtyard.results.tables import Columns, Question, filled_names, quote, summary_rows
 
 MOST_VERDICTS = 2500
 

@@ -7,6 +7,6 @@ race on it, and `words` gives the advice.
 from courtyard.results.race.api import compare
 from courtyard.results.race.comparison import Comparison
 from courtyard.results.race.log import Log, Trial
-from courtyard.results.race.reading import parse_range, read_log
+from courtyard.results.race.reading import parse_range, race_settings, read_log
 
-__all__ = ["Comparison", "Log", "Trial", "compare", "parse_range", "read_log"]
+__all__ = ["Comparison", "Log", "Trial", "compare", "parse_range", "race_settings", "read_log"]

@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
-from courtyard.results.audit import Sources, load
 from courtyard.results.race.comparison import Comparison
 from courtyard.results.race.reading import read_log
+from courtyard.results.tables import Sources, load
 from courtyard.stats.disk_cache import saved_rule
 
 

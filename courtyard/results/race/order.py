@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 
 from courtyard.checks import InputError, quoted
-from courtyard.results.audit import Columns
 from courtyard.results.race.log import Log
+from courtyard.results.tables import Columns
 
 _AS_RUN = "The verdict depends on the order, so list and number the trials as they were run."
 _BEYOND_LUCK = 1e-6

@@ -9,9 +9,9 @@ import pandas as pd
 
 from courtyard.checks import InputError, quoted
 from courtyard.formatting import listed
-from courtyard.results.audit import Columns, race_settings
 from courtyard.results.race.log import Log, Trial
 from courtyard.results.race.order import check_ids, check_unsorted
+from courtyard.results.tables import Columns
 from courtyard.stats.race import POLICIES, Rules
 
 _NUMBER = r"\s*(-?\d+(?:[.,]\d+)?)\s*"
@@ -169,3 +169,20 @@ def _distinct(names: Iterable[str]) -> tuple[str, ...]:
 
 def _listed(names: Iterable[str]) -> str:
     return listed([quoted(name) for name in _distinct(names)])
+
+
+def race_settings(columns: Columns) -> tuple[float | None, ...]:
+    """The log's alpha, limit, lowest score and highest, each None if it does not say."""
+    return tuple(_column_value(columns, name) for name in Rules.COLUMNS)
+
+
+def _column_value(columns: Columns, name: str) -> float | None:
+    values = columns.numbers(name) if columns.has(name) else np.empty(0)
+    if not (given := np.isfinite(values)).any():
+        return None
+    first = float(values[given][0])
+    problem = (
+        f"differs from the {first:g} above it, but a race keeps its rules from the first trial"
+    )
+    columns.refuse(given & (values != first), name, problem)
+    return int(first) if first.is_integer() else first

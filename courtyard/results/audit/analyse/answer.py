@@ -9,8 +9,8 @@ from courtyard.results.audit.analyse.proxies import Comparison, Paired, compare
 from courtyard.results.audit.analyse.race_log import Race
 from courtyard.results.audit.analyse.trials import Trials
 from courtyard.results.audit.analyse.verdicts import Judgement, Overall, Verdict
-from courtyard.results.audit.question import Question
 from courtyard.results.audit.tidy.results import Measure, Results
+from courtyard.results.tables import Question
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,1 +1,1 @@
-"""Stage 5: the answer as text, HTML, LaTeX, JSON or CSV."""
+"""The answer as text, HTML, LaTeX, JSON or CSV."""

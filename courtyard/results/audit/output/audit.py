@@ -7,9 +7,9 @@ import pandas as pd
 
 from courtyard.results.audit.analyse.answer import Answer
 from courtyard.results.audit.output import data, latex, text
-from courtyard.results.audit.output.safe_csv import safe_csv
 from courtyard.results.audit.words.findings import Finding, findings
 from courtyard.results.audit.words.methods import methods
+from courtyard.results.tables import safe_csv
 
 
 class Audit(Answer):

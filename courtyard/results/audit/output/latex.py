@@ -8,8 +8,8 @@ from courtyard.checks import InputError, one_of
 from courtyard.formatting import listed
 from courtyard.results.audit.analyse.answer import Answer
 from courtyard.results.audit.analyse.standing import LEADERS
-from courtyard.results.audit.spelling import label, quote
 from courtyard.results.audit.words import tables
+from courtyard.results.tables import label, quote
 
 TABLES = {
     "proxies": tables.headline_table,

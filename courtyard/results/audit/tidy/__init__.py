@@ -1,1 +1,1 @@
-"""Stage 2: from cells to each group's results: numbers, names, shapes and summary rows."""
+"""From a table's rows to the results of each group of models."""

@@ -12,13 +12,19 @@ from courtyard.arrays import Floats
 from courtyard.checks import InputError
 from courtyard.formatting import counted, listed
 from courtyard.pacing import checkpoint
-from courtyard.results.audit.question import OWN_TRIAL, Question
-from courtyard.results.audit.spelling import quote
-from courtyard.results.audit.tidy.columns import Columns
-from courtyard.results.audit.tidy.labels import combined
-from courtyard.results.audit.tidy.names import Names, checked_names, joined_names, row_keys
 from courtyard.results.audit.tidy.outcomes import Outcomes
 from courtyard.results.audit.tidy.results import Measure, Results, Sample, without_float_noise
+from courtyard.results.tables import (
+    OWN_TRIAL,
+    Columns,
+    Names,
+    Question,
+    checked_names,
+    combined,
+    joined_names,
+    quote,
+    row_keys,
+)
 
 MOST_MODELS = 100_000
 MOST_GROUPS = 500

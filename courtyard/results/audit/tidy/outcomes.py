@@ -7,9 +7,7 @@ import numpy as np
 
 from courtyard.arrays import Floats
 from courtyard.checks import InputError
-from courtyard.results.audit.question import Question
-from courtyard.results.audit.spelling import quote
-from courtyard.results.audit.tidy.columns import Columns
+from courtyard.results.tables import Columns, Question, quote
 
 MOST_TRIALS = 10**9
 

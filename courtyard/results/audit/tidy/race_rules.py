@@ -2,10 +2,8 @@
 
 from dataclasses import replace
 
-import numpy as np
-
-from courtyard.results.audit.question import Question
-from courtyard.results.audit.tidy.columns import Columns
+from courtyard.results.race import race_settings
+from courtyard.results.tables import Columns, Question
 from courtyard.stats.race import Rules
 
 
@@ -23,20 +21,3 @@ def race_rules(columns: Columns, question: Question) -> Rules | None:
     outside = (outcomes < rules.ends[0]) | (outcomes > rules.ends[1])
     columns.refuse(outside, question.outcome, "is outside the range of the race's scores")
     return rules if alpha is None else replace(rules, alpha=alpha)
-
-
-def race_settings(columns: Columns) -> tuple[float | None, ...]:
-    """The log's alpha, limit, lowest score and highest, each None if it does not say."""
-    return tuple(_setting(columns, name) for name in Rules.COLUMNS)
-
-
-def _setting(columns: Columns, name: str) -> float | None:
-    values = columns.numbers(name) if columns.has(name) else np.empty(0)
-    if not (given := np.isfinite(values)).any():
-        return None
-    first = float(values[given][0])
-    problem = (
-        f"differs from the {first:g} above it, but a race keeps its rules from the first trial"
-    )
-    columns.refuse(given & (values != first), name, problem)
-    return int(first) if first.is_integer() else first

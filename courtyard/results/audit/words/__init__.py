@@ -1,1 +1,1 @@
-"""Stage 4: findings, sentences, methods and tables, written from the answer's data alone."""
+"""Findings, sentences, methods and tables, written from the answer's data alone."""

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from courtyard.results.audit import audit, read_table
+from courtyard.results.audit import audit
+from courtyard.results.tables import read_table
 
 DATA = Path(__file__).parents[5] / "shared" / "data"
 pytestmark = pytest.mark.skipif(

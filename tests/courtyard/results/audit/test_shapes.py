@@ -11,8 +11,8 @@ from scipy import stats
 import zoo
 from app.audit.report import report
 from courtyard.checks import InputError
-from courtyard.results.audit import audit, auditor, read_table
-from courtyard.results.audit.question import Question
+from courtyard.results.audit import audit, auditor
+from courtyard.results.tables import Question, read_table
 
 ASKED = {"model": "model", "real": "real", "higher": "sim"}
 

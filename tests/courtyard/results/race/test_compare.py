@@ -8,8 +8,8 @@ import pytest
 
 from app.cli import main
 from courtyard.checks import InputError
-from courtyard.results.audit import read_table
 from courtyard.results.race import compare, parse_range
+from courtyard.results.tables import read_table
 from courtyard.stats import stopping
 
 ROBOTS = Path(__file__).parents[5] / "shared" / "data" / "robot_trials.csv"

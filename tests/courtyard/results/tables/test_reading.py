@@ -9,7 +9,8 @@ import pandas as pd
 import pytest
 
 from courtyard.checks import InputError
-from courtyard.results.audit import SERVER, audit, read_table
+from courtyard.results.audit import audit
+from courtyard.results.tables import SERVER, read_table
 
 HEADER = ["model", "score", "success rate", "trials"]
 ROWS = [

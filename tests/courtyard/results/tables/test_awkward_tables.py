@@ -14,9 +14,10 @@ from scipy import stats
 
 from app.charts.audit.marks import Cloud, Intervals
 from app.cli import main
-from courtyard.results.audit import audit, read_table
+from courtyard.results.audit import audit
+from courtyard.results.tables import read_table
 
-TABLES = Path(__file__).with_name("tables")
+TABLES = Path(__file__).with_name("samples")
 USUAL = "--model model --real real --higher sim"
 POLICY = "--model policy --real real --higher sim"
 RATE = "--model policy --real rate --trials n --higher sim"

@@ -9,7 +9,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from courtyard.results.audit.spelling import label
+from courtyard.results.tables.spelling import label
 
 _PLAIN = r"^[!-&(-~]+( [!-&(-~]+)*$"  # what `label` leaves as it is
 

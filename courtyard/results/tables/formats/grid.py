@@ -12,8 +12,8 @@ import pandas as pd
 from courtyard.checks import InputError
 from courtyard.formatting import counted, listed
 from courtyard.pacing import checkpoint
-from courtyard.results.audit.read.sheet import BATCH_ROWS, Selection, Sheet, TableBuilder
-from courtyard.results.audit.spelling import column_key, label, quote
+from courtyard.results.tables.formats.sheet import BATCH_ROWS, Selection, Sheet, TableBuilder
+from courtyard.results.tables.spelling import column_key, label, quote
 
 FIRST_ROWS = 200  # the header is among these
 

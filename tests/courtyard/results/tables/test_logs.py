@@ -12,7 +12,8 @@ from pyarrow import parquet
 
 from app.cli import main
 from courtyard.checks import InputError
-from courtyard.results.audit import LOCAL, SERVER, audit, read_table
+from courtyard.results.audit import audit
+from courtyard.results.tables import LOCAL, SERVER, read_table
 
 ASKED = {"model": "model", "real": "real"}
 RATES = pd.DataFrame({"model": ["a", "b"], "real": [0.9, 0.5]})

@@ -14,11 +14,11 @@ import pyarrow.compute as pc
 
 from courtyard.arrays import Floats
 from courtyard.formatting import listed
-from courtyard.results.audit.question import Question
-from courtyard.results.audit.spelling import column_key, quote
-from courtyard.results.audit.tidy.columns import Columns, Numbers
-from courtyard.results.audit.tidy.labels import combined
-from courtyard.results.audit.tidy.names import Names
+from courtyard.results.tables.columns import Columns, Numbers
+from courtyard.results.tables.labels import combined
+from courtyard.results.tables.names import Names
+from courtyard.results.tables.question import Question
+from courtyard.results.tables.spelling import column_key, quote
 
 _Summarise = Callable[[Floats, Floats], list[float]]  # from values and their trials
 _MOST_NAMES = 100  # more such names than this are a family of models

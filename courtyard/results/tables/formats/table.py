@@ -12,15 +12,15 @@ import pandas as pd
 
 from courtyard.checks import InputError
 from courtyard.files import as_text
-from courtyard.results.audit.read.delimited import delimited_sheets
-from courtyard.results.audit.read.grid import grid_table
-from courtyard.results.audit.read.json_records import is_json, json_table
-from courtyard.results.audit.read.limits import LOCAL, SERVER, Limits
-from courtyard.results.audit.read.markdown import is_markdown, markdown_sheets
-from courtyard.results.audit.read.parquet import parquet_table
-from courtyard.results.audit.read.sheet import NAMES_LISTED, Selection, Sheet
-from courtyard.results.audit.read.workbook import workbook_sheets
-from courtyard.results.audit.spelling import quote
+from courtyard.results.tables.formats.delimited import delimited_sheets
+from courtyard.results.tables.formats.grid import grid_table
+from courtyard.results.tables.formats.json_records import is_json, json_table
+from courtyard.results.tables.formats.markdown import is_markdown, markdown_sheets
+from courtyard.results.tables.formats.parquet import parquet_table
+from courtyard.results.tables.formats.sheet import NAMES_LISTED, Selection, Sheet
+from courtyard.results.tables.formats.workbook import workbook_sheets
+from courtyard.results.tables.limits import LOCAL, SERVER, Limits
+from courtyard.results.tables.spelling import quote
 
 Header = int | str | Iterable[int] | None
 

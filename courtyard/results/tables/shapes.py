@@ -11,12 +11,12 @@ import pyarrow.compute as pc
 
 from courtyard.checks import InputError
 from courtyard.formatting import listed
-from courtyard.results.audit.question import OWN_TRIAL, Question
-from courtyard.results.audit.read.limits import Limits
-from courtyard.results.audit.spelling import column_key, label, quote
-from courtyard.results.audit.tidy.columns import Columns
-from courtyard.results.audit.tidy.labels import factorized
-from courtyard.results.audit.tidy.names import row_keys
+from courtyard.results.tables.columns import Columns
+from courtyard.results.tables.labels import factorized
+from courtyard.results.tables.limits import Limits
+from courtyard.results.tables.names import row_keys
+from courtyard.results.tables.question import OWN_TRIAL, Question
+from courtyard.results.tables.spelling import column_key, label, quote
 
 # The columns that reshaping makes.
 MODEL, TASK, OUTCOME, FILE, ROW = "model", "task", "outcome", "file", "(row)"

@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from courtyard.results.audit.spelling import FORMULA_START
+from courtyard.results.tables.spelling import FORMULA_START
 
 
 def safe_csv(table: pd.DataFrame) -> str:

@@ -9,8 +9,8 @@ from pyarrow import parquet
 
 from courtyard.checks import InputError
 from courtyard.pacing import checkpoint
-from courtyard.results.audit.read.sheet import Selection, TableBuilder
-from courtyard.results.audit.spelling import label
+from courtyard.results.tables.formats.sheet import Selection, TableBuilder
+from courtyard.results.tables.spelling import label
 
 _MOST_BATCH_ROWS = 65_536
 

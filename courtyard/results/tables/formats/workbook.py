@@ -15,8 +15,8 @@ from python_calamine import CalamineWorkbook
 from courtyard.checks import InputError
 from courtyard.formatting import listed
 from courtyard.pacing import checkpoint
-from courtyard.results.audit.read.limits import Limits
-from courtyard.results.audit.read.sheet import Row, Sheet
+from courtyard.results.tables.formats.sheet import Row, Sheet
+from courtyard.results.tables.limits import Limits
 
 Place = tuple[int, int]  # row and column, from 0
 

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from courtyard.arrays import Floats
-from courtyard.results.audit.spelling import label
+from courtyard.results.tables.spelling import label
 
 _EMPTY = ["", "-", "--", "–", "—", "na", "n/a", "#n/a", "nan", "none", "null"]
 _YES = ["true", "yes", "y", "success", "pass", "✓", "✔", "✅"]

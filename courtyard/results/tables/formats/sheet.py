@@ -9,8 +9,8 @@ import pandas as pd
 import pyarrow as pa
 
 from courtyard.checks import InputError
-from courtyard.results.audit.read.limits import Limits
-from courtyard.results.audit.spelling import column_key
+from courtyard.results.tables.limits import Limits
+from courtyard.results.tables.spelling import column_key
 
 Row = tuple[int, list[str]]  # its number, as its author's program shows it, and its cells
 NAMES_LISTED = 100  # of a file's columns, for the message that one is missing

@@ -10,14 +10,14 @@ import pandas as pd
 
 from courtyard.checks import InputError
 from courtyard.pacing import checkpoint
-from courtyard.results.audit.read.sheet import (
+from courtyard.results.tables.formats.sheet import (
     BATCH_ROWS,
     NAMES_LISTED,
     Selection,
     Sheet,
     TableBuilder,
 )
-from courtyard.results.audit.spelling import column_key, label
+from courtyard.results.tables.spelling import column_key, label
 
 Record = dict[str, Any]
 

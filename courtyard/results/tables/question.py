@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from numbers import Real
 
 from courtyard.checks import InputError
-from courtyard.results.audit.spelling import column_key, quote
+from courtyard.results.tables.spelling import column_key, quote
 
 MOST_PROXIES = 100
 OWN_TRIAL = "(trial)"  # the column that numbers trials which have no id, and so are never paired

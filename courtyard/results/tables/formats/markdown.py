@@ -7,7 +7,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from courtyard.checks import InputError
-from courtyard.results.audit.read.sheet import Row, Sheet
+from courtyard.results.tables.formats.sheet import Row, Sheet
 
 MOST_CHARACTERS = 500_000  # its parser is slow, and such a table is written for the eye
 

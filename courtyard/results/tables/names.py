@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from courtyard.checks import InputError
-from courtyard.results.audit.question import OWN_TRIAL, Question
-from courtyard.results.audit.spelling import quote
-from courtyard.results.audit.tidy.columns import Columns, in_one_spelling
-from courtyard.results.audit.tidy.labels import Labels, combined
+from courtyard.results.tables.columns import Columns, in_one_spelling
+from courtyard.results.tables.labels import Labels, combined
+from courtyard.results.tables.question import OWN_TRIAL, Question
+from courtyard.results.tables.spelling import quote
 
 Names = Mapping[str, Labels]  # for each naming column, every row's name
 

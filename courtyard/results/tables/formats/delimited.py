@@ -7,8 +7,8 @@ import re
 from collections.abc import Iterator
 
 from courtyard.checks import InputError
-from courtyard.results.audit.read.limits import LOCAL
-from courtyard.results.audit.read.sheet import Row, Sheet
+from courtyard.results.tables.formats.sheet import Row, Sheet
+from courtyard.results.tables.limits import LOCAL
 
 _SEPARATORS = "\t;|,"  # the comma is last because it also turns up inside names and numbers
 _LINE = re.compile(r".*\n|.+")  # io.StringIO would copy the text, at four bytes to a character

@@ -7,10 +7,10 @@ import pandas as pd
 
 from courtyard.checks import InputError
 from courtyard.formatting import listed
-from courtyard.results.audit.spelling import name_key, quote
-from courtyard.results.audit.tidy.columns import Columns
-from courtyard.results.audit.tidy.labels import Labels
-from courtyard.results.audit.tidy.shapes import FILE, MODEL, noted
+from courtyard.results.tables.columns import Columns
+from courtyard.results.tables.labels import Labels
+from courtyard.results.tables.shapes import FILE, MODEL, noted
+from courtyard.results.tables.spelling import name_key, quote
 
 
 def joined(

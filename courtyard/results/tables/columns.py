@@ -12,9 +12,9 @@ import pandas as pd
 from courtyard.arrays import Floats
 from courtyard.checks import InputError
 from courtyard.formatting import listed
-from courtyard.results.audit.spelling import column_key, label, name_key, quote
-from courtyard.results.audit.tidy.labels import Labels, factorized
-from courtyard.results.audit.tidy.numbers import BOTH, EITHER, NO_NUMBER, Readings, read_numbers
+from courtyard.results.tables.labels import Labels, factorized
+from courtyard.results.tables.numbers import BOTH, EITHER, NO_NUMBER, Readings, read_numbers
+from courtyard.results.tables.spelling import column_key, label, name_key, quote
 
 _LARGEST = 1e100  # sums and squares of anything smaller stay finite
 _TWO_ROWS = "If the header stands elsewhere or takes two rows, say so, as in --header 1,2."

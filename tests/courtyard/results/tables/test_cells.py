@@ -6,7 +6,8 @@ import pandas as pd
 import pytest
 
 from courtyard.checks import InputError
-from courtyard.results.audit import Columns, audit, read_table
+from courtyard.results.audit import audit
+from courtyard.results.tables import Columns, read_table
 
 
 def read(*cells):

@@ -1,1 +1,0 @@
-"""Stage 1: from a file's bytes to a table of cells, as they were written."""
