@@ -23,12 +23,14 @@ _EMPTY_SLOT = re.compile(r'<\w+[^<>]* data-slot="([^"]+)"[^<>]*>(?=</)')
 _texts: dict[type[Page], Markup] = {}
 
 
-def html(request: Any, with_text: bool = True) -> str:
+def html(request: Any, with_text: bool = True, root_path: str = "/") -> str:
     """For Tornado's request. A server of a user's own zoo sends no text, which is the lesson's."""
     link = dict(parse_qsl(request.query))
     page = PAGES.get(link.get("page", HOME), PAGES[HOME])
     protocol = "https" if request.headers.get("X-Forwarded-Proto") == "https" else request.protocol
-    image = urljoin(request.path, f"app/static/previews/{shell.preview(page).name}")
+    # A chat needs the picture's whole address, with any prefix that a proxy has taken off.
+    prefix = request.headers.get("X-Forwarded-Prefix", root_path).rstrip("/")
+    image = urljoin(prefix + request.path, f"app/static/previews/{shell.preview(page).name}")
     text = _text(page) if with_text and _RESHAPING.isdisjoint(link) else None
     return shell.served(
         page,

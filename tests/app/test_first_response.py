@@ -48,6 +48,8 @@ def test_a_page_comes_with_its_own_tags_picture_and_text(key):
 def test_the_picture_is_found_under_panel_serve_and_behind_a_proxy():
     soup = response("/app?page=nowhere", {"X-Forwarded-Proto": "https"})
     assert tag(soup, "og:image") == f"https://lesson.example/app/static/previews/{HOME}.png"
+    for soup in response("/app", {"X-Forwarded-Prefix": "/hub"}), response("/", root_path="/hub/"):
+        assert tag(soup, "og:image") == f"http://lesson.example/hub/app/static/previews/{HOME}.png"
 
 
 @pytest.mark.parametrize("field", ["class=ABCDEFGH", "only=k", "hide=k", "frame=0", "projector=1"])

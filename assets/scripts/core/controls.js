@@ -33,7 +33,7 @@ on("change", "input, textarea", () => (typedIn = null))
 
 on("input", "main input[type=range][data-stops]", (slider) => set({ [slider.name]: textOf(slider) }))
 on("change", "main [name]:not([type=range])", (control) => isField(control) && set({ [control.name]: textOf(control) }))
-on("click", "[data-set]", (button) => set(fieldsOf(button.dataset.set)))
+on("click", "[data-set]", ({ dataset }) => set(fieldsOf(dataset.set), { newEntry: "newEntry" in dataset }))
 on("click", "button[data-act]", ({ dataset }) => act(dataset.act, dataset.argument, "dropsUpload" in dataset ? "drops" : undefined))
 on("change", "select[data-act]", (select) => act(select.dataset.act, select.value))
 on("click", "[data-reset]", () => set({ ...config.pages[current.page].defaults, ...config.pages[current.page].unlinked }))

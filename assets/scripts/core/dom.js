@@ -55,8 +55,22 @@ export function goalNumbers(text) {
   return [x, y, radius]
 }
 
+const notices = new Set()
+
+// A note is about the last thing that was done, and the next note or answer replaces it.
 export function note(...texts) {
-  const dismiss = element("button", { onclick: () => note() }, "Dismiss")
-  const lines = element("div", {}, ...texts.map((text) => element("p", {}, text)))
-  one("#notes").replaceChildren(...(texts.length ? [lines, dismiss] : []))
+  const lines = [...notices, ...texts].map((text) => element("p", {}, text))
+  const button = element("button", { onclick: dismiss }, "Dismiss")
+  one("#notes").replaceChildren(...(lines.length ? [element("div", {}, ...lines), button] : []))
+}
+
+// A notice is news that the reader did not ask for, so it stays until it is dismissed.
+export function notice(text) {
+  notices.add(text)
+  note()
+}
+
+export function dismiss() {
+  notices.clear()
+  note()
 }

@@ -26,9 +26,11 @@ export const newView = (page, state) => ({ id: newId(), page, state })
 
 const workIn = (page, state) => pick(state, (name) => name in config.pages[page].unlinked)
 
-// Make this the view that its page comes back to. It takes over the visitor's work on that page.
+// Make this the view that its page comes back to. It takes over the visitor's work on that page,
+// unless it comes from a link that holds work of its own.
 export function touch(view) {
-  view.state = { ...workIn(view.page, latestView(view.page)?.state ?? {}), ...view.state }
+  const work = workIn(view.page, latestView(view.page)?.state ?? {})
+  view.state = views.includes(view) ? { ...view.state, ...work } : { ...work, ...view.state }
   if (views.includes(view)) views.splice(views.indexOf(view), 1)
   views.push(view)
 }

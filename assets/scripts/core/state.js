@@ -23,7 +23,6 @@ export const announce = (name) => events.dispatchEvent(new Event(name))
 let view = memory.newView(config.home, {})
 let requests
 let arrive = () => {} // scrolls the page that is being opened to where its reader should be
-const failures = [] // said with the next answer, which would otherwise wipe them
 
 export const current = {
   connection: null,
@@ -228,7 +227,6 @@ function showLook(needsRedrawing) {
 const listener = {
   busy: (is) => (one("main").ariaBusy = `${is}`),
   dropped: () => requests.add({ view }), // which fails, and so begins the recovery
-  failure: (text) => failures.push(text),
 
   lost(why) {
     one("#connection").textContent = why
@@ -238,7 +236,7 @@ const listener = {
   async answer(answered, answer) {
     if (answer.download) save(answer.download.name, new Blob([bytesOf(answer.download.content)]))
     if (answered !== view) return
-    note(...failures.splice(0), ...answer.notes)
+    note(...answer.notes)
     if (isClear() && answer.body === undefined) return
     announce("answered")
     const isNewPage = await show(answer)

@@ -1,21 +1,25 @@
-// An object in the browser's storage, which outlives a reload. Where storage is blocked, it lasts for the page.
+// An object in the browser's storage, which outlives a reload. What the storage refuses, because it
+// is blocked or full, lasts as long as the page.
 /** @param {"localStorage" | "sessionStorage"} storage for all of a browser's tabs, or for this one */
 export function storedObject(key, storage = "localStorage") {
-  let own = {}
+  let latest = {}
+  let isStored = true
   const read = () => {
     try {
-      return (own = JSON.parse(window[storage].getItem(key)) ?? own)
+      if (isStored) latest = JSON.parse(window[storage].getItem(key)) ?? latest
     } catch {
-      return own
+      // Blocked.
     }
+    return latest
   }
   const write = (changes) => {
-    own = { ...read(), ...changes }
+    latest = { ...read(), ...changes }
     try {
-      window[storage].setItem(key, JSON.stringify(own))
+      window[storage].setItem(key, JSON.stringify(latest))
+      isStored = true
     } catch {
-      // Blocked or full.
+      isStored = false
     }
   }
-  return { read, write }
+  return { read, write, isStored: () => isStored }
 }

@@ -1,6 +1,6 @@
 // Requests to the server: one at a time, in order, and again after a lost connection.
 // The server keeps nothing that the browser could not tell it again.
-import { on } from "core/dom"
+import { notice, on } from "core/dom"
 import { setUploads, uploads } from "core/memory"
 
 /**
@@ -140,7 +140,7 @@ export class Requests {
     this.#served = null
     if (failed.act && failed.retried) {
       Object.assign(failed, { act: undefined, upload: undefined }) // it may be what breaks the connection
-      this.#listener.failure("Your last action was lost with the connection, twice. Nothing else has changed.")
+      notice("Your last action was lost with the connection, twice. Nothing else has changed.")
     }
     failed.retried = true
     const restoring = [...uploads].flatMap(([page, files]) =>
@@ -152,6 +152,6 @@ export class Requests {
 
   #giveUpUploads(page, name) {
     setUploads(page, null)
-    this.#listener.failure(`“${name}” was lost with the connection, and the server cannot take it now. Please choose it again.`)
+    notice(`“${name}” was lost with the connection, and the server cannot take it now. Please choose it again.`)
   }
 }
