@@ -2,15 +2,13 @@
 
 Each student does all that a browser with an empty cache does but paint: fetches the page and its
 scripts, holds a socket, pings on it, and asks for every view that the lecturer goes to. "panel"
-holds the class under `panel serve app`, and "select" with Windows' limit of 512 sockets.
+holds the class under `panel serve app`, with any options that follow, and "select" with Windows'
+limit of 512 sockets.
 """
 
 import asyncio
-import functools
 import gc
-import json
 import random
-import secrets
 import sys
 import time
 from collections import Counter
@@ -20,56 +18,12 @@ import psutil
 from app.site.capacity import raise_file_limit
 from app.site.menu import PAGES
 from app.views.paths import ASSETS
-from benchmarks.visitor import Visitor, decoded
+from benchmarks.visitor import Member
 from tests.serving import Server, panel_serve, with_windows_select
 
 VOTING_SECONDS = 5
 PING_SECONDS = 3
 STUDENT_FILES = [file.name for file in (ASSETS / "class").iterdir() if file.stem != "lecturer"]
-_decoded_once = functools.lru_cache(maxsize=8)(decoded)  # one core stands in for all the phones
-
-
-class Member(Visitor):
-    """A visitor in a class. `state` is all that the class has said."""
-
-    def __init__(self, url, code):
-        super().__init__(url)
-        self.code, self.state, self._said = code, {}, 0
-
-    @classmethod
-    async def lecturer(cls, url):
-        made = json.loads((await Visitor(url).fetch("class", method="POST", body="")).body)
-        return await cls(url, made["code"]).lead(made["secret"])
-
-    async def lead(self, secret, record=None):
-        self.secret = secret
-        await self.connect(f"class/lead?code={self.code}")
-        return await self.tell(secret=secret, address=self.url, record=record or {})
-
-    async def join(self, token=None):
-        self.token = token or secrets.token_hex(16)
-        self.state = await self.connect(f"class/join?code={self.code}")
-        return self if "full" in self.state else await self.tell(token=self.token)
-
-    async def tell(self, **message):
-        """Send, and wait until the class has heard."""
-        self.state.pop("note", None)
-        self._said += 1
-        await self.say(json.dumps({"class": message | {"id": self._said}}))
-        return await self.until(lambda state: state.get("heard") == self._said)
-
-    async def move(self, move):
-        return await self.tell(vote=self.state["vote"], move=move)
-
-    async def until(self, holds):
-        while not holds(self.state) and "over" not in self.state:
-            await self.receive()
-        return self
-
-    async def receive(self):
-        message = _decoded_once(await self.read())
-        self.state |= message.get("class", {})
-        return message
 
 
 async def arrive(url, code):
@@ -193,6 +147,7 @@ async def measure(server, count):
 if __name__ == "__main__":
     gc.disable()  # a collection here would stop all the stand-ins at once, for up to half a second
     raise_file_limit()
-    start = {"panel": panel_serve, "select": with_windows_select}.get(sys.argv[-1], Server)
-    with start(prepare=True) as running:
-        asyncio.run(measure(running.warmed(), int(sys.argv[1]) if sys.argv[1:] else 300))
+    count, command = int(sys.argv[1]) if sys.argv[1:] else 300, "".join(sys.argv[2:3])
+    start = {"panel": panel_serve, "select": with_windows_select}.get(command, Server)
+    with start(*sys.argv[3:], prepare=True) as running:
+        asyncio.run(measure(running.warmed(), count))

@@ -1,4 +1,4 @@
-"""A class on one server, then on two behind nginx: python -m benchmarks.load [SCENE ...]
+"""Many users who move a slider: python -m benchmarks.load [SCENE ...]
 
 The baseline is one visitor alone. Everything runs on the loopback, and for a bounded time.
 """
@@ -19,12 +19,11 @@ from app.views.formats import percent
 from app.views.frames import encode
 from benchmarks.visitor import Visitor
 from courtyard.kernels import limit_threads
-from tests.serving import Server, behind_nginx
+from tests.serving import Server
 
 BIG = {"big": zoo.LESSON["big"]}  # model B, whose success each answer is checked for
 SECONDS = 15
 PAUSE = 0.5  # between one user's moves
-LESSON, THIRTY = [2], range(1000, 1030)
 USUAL_K, LARGE_K = (1, 128), (129, 1024)
 
 
@@ -66,12 +65,11 @@ def shows_the_right_view(visitor):
     )
 
 
-async def lecture(label, url, servers, users, seeds=LESSON, budgets=USUAL_K, meanwhile=None):
+async def measure(label, server, users, seeds=(2,), budgets=USUAL_K):
     def cpu():
-        return sum(sum(psutil.Process(one.process.pid).cpu_times()[:2]) for one in servers)
+        return sum(psutil.Process(server.process.pid).cpu_times()[:2])
 
-    visitors, usable = await arrive(url, users, seeds)
-    side = asyncio.ensure_future(meanwhile(url)) if meanwhile else None
+    visitors, usable = await arrive(server.url, users, seeds)
     before, end = cpu(), time.perf_counter() + SECONDS
     slides = (
         slide(one, random.Random(number), budgets, lambda: time.perf_counter() < end)
@@ -79,22 +77,13 @@ async def lecture(label, url, servers, users, seeds=LESSON, budgets=USUAL_K, mea
     )
     moves = [move for own in await asyncio.gather(*slides) for move in own]
     each = 1000 * (cpu() - before) / len(moves)
-    aside = f"   (took {await side:.1f} s)" if side else ""
     for visitor in visitors:
         visitor.leave()
     await asyncio.sleep(0.5)
     wrong = sum(text != success(seed, k) for _, seed, k, text in moves)
     wrong += sum(not shows_the_right_view(visitor) for visitor in visitors)
     median, p95, most = 1000 * np.percentile([move[0] for move in moves], [50, 95, 100])
-    print(f"{label:42}{usable:9.1f} s{median:8.0f}{p95:7.0f}{most:7.0f}{each:7.1f}{wrong:7}{aside}")
-
-
-async def burst(url):
-    await asyncio.sleep(2)
-    visitors, seconds = await arrive(url, 30, range(5000, 5030))
-    for visitor in visitors:
-        visitor.leave()
-    return seconds
+    print(f"{label:42}{usable:9.1f} s{median:8.0f}{p95:7.0f}{most:7.0f}{each:7.1f}{wrong:7}")
 
 
 SCENES = {
@@ -102,13 +91,7 @@ SCENES = {
     "hall": ("150 on the lesson's zoo", {"users": 150}),
     "new-zoo": ("150 on a zoo that nobody has seen", {"users": 150, "seeds": [3]}),
     "large-k": ("30 on the lesson's, at K above 128", {"users": 30, "budgets": LARGE_K}),
-    "own-zoos": ("60 on 30 zoos", {"users": 60, "seeds": THIRTY}),
-    "own-large": (
-        "30 on 30 zoos, at K above 128",
-        {"users": 30, "seeds": THIRTY, "budgets": LARGE_K},
-    ),
-    "burst": ("30, while 30 arrive in new zoos", {"users": 30, "meanwhile": burst}),
-    "double": ("300 on the lesson's zoo", {"users": 300}),
+    "own-zoos": ("60 on 30 zoos", {"users": 60, "seeds": range(1000, 1030)}),
 }
 
 
@@ -116,16 +99,10 @@ def main(names):
     limit_threads()  # as the server does, so that its sums round the same way
     print(f"{'':42}{'all usable':>11}{'median':>8}{'p95':>7}{'most':>7}{'CPU':>7}{'wrong':>7}")
     for name in names:
-        if name == "replicas":
-            with behind_nginx(replicas=2) as (front, replicas):
-                asyncio.run(lecture("300 on two replicas", front.url, replicas, users=300))
-            continue
         label, scene = SCENES[name]
-        with Server(
-            prepare=True
-        ) as server:  # a new one, so that no scene finds another's views ready
-            asyncio.run(lecture(label, server.warmed().url, [server], **scene))
+        with Server(prepare=True) as server:  # or a scene would find another's views ready
+            asyncio.run(measure(label, server.warmed(), **scene))
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:] or [*SCENES, "replicas"])
+    main(sys.argv[1:] or SCENES)

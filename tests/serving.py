@@ -9,12 +9,23 @@ import sys
 import tempfile
 import threading
 import time
+import urllib.error
 import urllib.request
 from pathlib import Path
+
+import psutil
 
 ROOT = Path(__file__).parents[1]
 COURTYARD = [sys.executable, "-m", "app.cli"]
 _DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+
+
+class _Stay(urllib.request.HTTPRedirectHandler):
+    def redirect_request(self, *_):
+        return None
+
+
+_STAYING = urllib.request.build_opener(urllib.request.ProxyHandler({}), _Stay)
 
 
 def free_port():
@@ -24,6 +35,14 @@ def free_port():
 
 def fetch(url, **headers):
     return _DIRECT.open(urllib.request.Request(url, headers=headers), timeout=30)
+
+
+def response_to(url, data=None, **headers):
+    """The first response, whatever its status."""
+    try:
+        return _STAYING.open(urllib.request.Request(url, data, headers), timeout=30)
+    except urllib.error.HTTPError as response:
+        return response
 
 
 def wait_until(condition, seconds=180):
@@ -49,19 +68,30 @@ class Server:
         self._command = command or [*COURTYARD, "serve", "--port", str(self.port), *options]
         self._how = {"cwd": cwd, "env": os.environ | env}
 
-    def __enter__(self):
-        self._log = tempfile.TemporaryFile("a+", encoding="utf-8")
+    def start(self, is_ready=None):
+        self._log = tempfile.TemporaryFile("a+", encoding="utf-8")  # noqa: SIM115
         output = {"stdout": self._log, "stderr": subprocess.STDOUT}
         self.process = subprocess.Popen(self._command, **output, **self._how)
         try:
-            wait_until(self._answers)
+            wait_until(is_ready or self._answers)
         except BaseException:
-            self.__exit__()
+            self.stop()
             raise
         return self
 
-    def __exit__(self, *_):
-        self.process.terminate()
+    def stop(self, *_):
+        """With any processes that it has forked."""
+        if self.process.poll() is None:
+            for each in self.process, *psutil.Process(self.process.pid).children():
+                with contextlib.suppress(psutil.NoSuchProcess):
+                    each.terminate()
+        self.process.wait()
+        self._log.close()
+
+    __enter__, __exit__ = start, stop
+
+    def kill(self):
+        self.process.kill()
         self.process.wait()
         self._log.close()
 
@@ -77,15 +107,18 @@ class Server:
     def _answers(self):
         assert self.process.poll() is None, self.output
         try:
-            return fetch(self.url).status == 200
+            return response_to(self.url).status < 500
         except OSError:
             return False
 
 
-def panel_serve(*options, **more):
+PANEL_SERVE = [sys.executable, "-m", "panel", "serve", "app"]
+
+
+def panel_serve(*options, path="/app", **more):
     port = free_port()
-    command = [sys.executable, "-m", "panel", "serve", "app", "--address", "127.0.0.1", *options]
-    return Server(command=[*command, "--port", str(port)], port=port, path="/app", **more)
+    command = [*PANEL_SERVE, "--address", "127.0.0.1", "--port", str(port), *options]
+    return Server(command=command, port=port, path=path, **more)
 
 
 def with_windows_select(sockets=512, **more):
@@ -155,26 +188,34 @@ def find_nginx():
 
 
 @contextlib.contextmanager
-def behind_nginx(replicas, edit=lambda site: site):
-    """deploy/nginx.conf, with only its addresses changed, in front of local replicas."""
+def nginx(site, path):
+    """`site` is the text of a file in conf.d, which listens on 8080."""
     port = free_port()
-    options = "--prefix", "/courtyard", "--origins", f"http://localhost:{port}"
-    with contextlib.ExitStack() as stack:
-        home = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+    with tempfile.TemporaryDirectory() as folder:
+        home = Path(folder)
         home.chmod(0o755)
-        servers = [
-            stack.enter_context(Server(*options, path="/courtyard/")) for _ in range(replicas)
-        ]
-        site = edit((ROOT / "deploy/nginx.conf").read_text()).replace("8080", f"127.0.0.1:{port}")
-        for name, server in zip(("one", "two"), (servers[0], servers[-1]), strict=True):
-            site = site.replace(f"{name}:5006", f"127.0.0.1:{server.port}")
+        site = site.replace("8080", f"127.0.0.1:{port}")
         kinds = "client_body", "proxy", "fastcgi", "uwsgi", "scgi"
         scratch = "".join(f"{kind}_temp_path {home}/{kind};" for kind in kinds)
         (home / "main.conf").write_text(
-            f"daemon off; pid {home}/pid; events {{}} http {{ access_log off; {scratch}\n{site}}}"
+            f"daemon off; master_process off; pid {home}/pid; events {{}}"
+            f"http {{ access_log off; {scratch}\n{site}}}"
         )
         command = [find_nginx(), "-e", "stderr", "-c", str(home / "main.conf")]
-        yield stack.enter_context(Server(command=command, port=port, path="/courtyard/")), servers
+        with Server(command=command, port=port, path=path) as front:
+            yield front
+
+
+def replica():
+    return Server("--prefix", "/courtyard", path="/courtyard/")
+
+
+def before_replicas(one, two, edit=lambda site: site):
+    """deploy/nginx.conf, with only its addresses changed."""
+    site = edit((ROOT / "deploy/nginx.conf").read_text())
+    for name, server in ("one", one), ("two", two):
+        site = site.replace(f"{name}:5006", f"127.0.0.1:{server.port}")
+    return nginx(site, "/courtyard/")
 
 
 def launch_chromium(playwright):

@@ -37,7 +37,7 @@ def serve(arguments: Namespace) -> None:
     from app.site import addresses, server
 
     origins = [_host(origin) for origin in arguments.origins.replace(",", " ").split()]
-    address, prefix = "0.0.0.0" if arguments.room else server.LOOPBACK, arguments.prefix
+    address, prefix = "0.0.0.0" if arguments.room else addresses.LOOPBACK, arguments.prefix
     listening = server.start(arguments.port, address, origins, prefix)
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, lambda *_: os._exit(0))  # nothing is kept, so nothing need be finished
@@ -57,7 +57,7 @@ def serve(arguments: Namespace) -> None:
 def compile_now(arguments: Namespace) -> None:
     from app.site import server
 
-    server.compile_aloud()
+    server.compile_with_message()
 
 
 def check_health(arguments: Namespace) -> int:

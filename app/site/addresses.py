@@ -5,6 +5,9 @@ from ipaddress import ip_address
 
 import psutil
 
+LOOPBACK = "127.0.0.1"
+THIS_MACHINE = ("localhost", LOOPBACK, "[::1]")
+
 
 def reachable(port: int) -> list[str]:
     """This machine's IPv4 addresses at which this process listens on `port`, as they are now."""

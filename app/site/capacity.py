@@ -15,10 +15,13 @@ from tornado.httputil import HTTPHeaders
 from tornado.iostream import IOStream
 from tornado.web import OutputTransform
 
+from app.site import internals
+
 _SELECT_SOCKETS = 512
 _OPEN_FILES = 10_240  # the most that macOS grants
 _SPARE = 12  # for the listening sockets and the event loop's own
-_FOR_PAGES = 50  # never given to tabs, so that a page can always come and say why it is refused
+_FOR_PAGES = 40  # never given to tabs, so that a page can always come and say why it is refused
+_FOR_LECTURERS = 10  # or a waiting student would take the place of one whose socket has dropped
 
 
 class Capacity:
@@ -26,32 +29,35 @@ class Capacity:
 
     def __init__(self, http: HTTPServer) -> None:
         self._most_streams = _most_sockets() - _SPARE
-        self.most_tabs = self._most_streams - _FOR_PAGES
+        self.most_tabs = self._most_streams - _FOR_PAGES - _FOR_LECTURERS
         self._tabs: set[object] = set()
         self._streams: WeakSet[IOStream] = WeakSet()
-        self._queue, self._serve = asyncio.Lock(), http.handle_stream
-        http.handle_stream = self._serve_in_turn  # type: ignore[method-assign, assignment]
+        self._queue = asyncio.Lock()
+        internals.delay_streams(http, self._wait_for_room)
         if self._most_streams < _OPEN_FILES - _SPARE:
             # Or each browser would keep up to six idle connections beside its websocket.
             application: Any = http.request_callback
             application.add_transform(_CloseAfterResponse)
-            http.conn_params.header_timeout = 3
+            internals.close_idle_streams(http, 3)
 
-    def admit(self, tab: object) -> bool:
-        if len(self._tabs) < self.most_tabs:
+    @property
+    def is_overfull(self) -> bool:
+        return len(self._tabs) > self.most_tabs
+
+    def admit(self, tab: object, is_lecturer: bool) -> bool:
+        if len(self._tabs) < self.most_tabs + (_FOR_LECTURERS if is_lecturer else 0):
             self._tabs.add(tab)
         return tab in self._tabs
 
     def release(self, tab: object) -> None:
         self._tabs.discard(tab)
 
-    async def _serve_in_turn(self, stream: IOStream, address: Any) -> None:
+    async def _wait_for_room(self, stream: IOStream) -> None:
         """The event loop does not watch a stream until it is served."""
         async with self._queue:
             while self._is_full():
                 await asyncio.sleep(0.02)
             self._streams.add(stream)
-            self._serve(stream, address)
 
     def _is_full(self) -> bool:
         if len(self._streams) >= self._most_streams:

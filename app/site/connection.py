@@ -16,51 +16,38 @@ import contextlib
 import functools
 import gzip
 import json
-from collections.abc import Callable
 from typing import Any
 
-from bokeh.server.views.auth_request_handler import AuthRequestHandler
 from tornado.ioloop import IOLoop
 from tornado.web import HTTPError
 from tornado.websocket import WebSocketClosedError, WebSocketHandler
 
 from app.site import heap
-from app.site.capacity import Capacity
-from app.site.classes.hall import Hall
-from app.site.classes.members import Member
+from app.site.classes.members import Lecturer, Member
+from app.site.gate import Gated, Site
 from app.site.menu import PAGES
-from app.site.origins import Origins
 from app.site.protocol import MOST_MESSAGE_BYTES, parsed
 from app.site.scheduler import Job
 from app.site.visit import Visit
-from zoo import Zoo
 
 _LARGE_CHARACTERS = 1400  # one packet
 _CLASS_PAUSE_SECONDS = 0.02  # after each message to a class, so that nobody can flood the rest
+_PROOF_SECONDS = 10  # in which a tab that took a lecturer's place must begin to lead
 
 
-class Connection(AuthRequestHandler, WebSocketHandler):
+class Connection(Gated, WebSocketHandler):
     max_message_size = MOST_MESSAGE_BYTES
     ping_interval = ping_timeout = 25  # frees what a vanished browser held
 
-    def initialize(
-        self,
-        origins: Origins,
-        capacity: Capacity,
-        hall: Hall,
-        given: Zoo | None,
-        role: Callable[..., Member] | None = None,
-    ) -> None:
-        self._origins, self._capacity, self._hall = origins, capacity, hall
-        self._visit = Visit(given)
+    def initialize(self, site: Site, role: type[Member] | None = None) -> None:
+        super().initialize(site)
+        self._visit = Visit(site.given)
         self._job: Job | None = None
-        self._member = role(hall, self.request, self._send_class) if role else None
+        self._member = role(site.hall, self.request, self._send_class) if role else None
 
     async def prepare(self) -> None:
-        await super().prepare()  # type: ignore[misc]
-        if not self.current_user:  # of `panel serve`, if it has a login
-            raise HTTPError(403, "not logged in")
-        if not self._origins.allow(self.request):
+        await super().prepare()
+        if not self.site.origins.allow(self.request):
             raise HTTPError(403, "this origin is not allowed")
 
     def check_origin(self, origin: str) -> bool:
@@ -68,11 +55,13 @@ class Connection(AuthRequestHandler, WebSocketHandler):
 
     async def open(self, *_: str, **__: str) -> None:
         self.set_nodelay(True)
-        if self._capacity.admit(self):
-            await self._send(json.dumps({"process": self._hall.name}))
-        else:
-            await self._send(json.dumps({"full": self._capacity.most_tabs}))
-            self.close()
+        capacity = self.site.capacity
+        if not capacity.admit(self, is_lecturer=isinstance(self._member, Lecturer)):
+            await self._send(json.dumps({"full": capacity.most_tabs}))
+            return self.close()
+        if capacity.is_overfull:
+            IOLoop.current().call_later(_PROOF_SECONDS, self._close_unless_in_class)
+        await self._send(json.dumps({"process": self.site.hall.name}))
 
     async def on_message(self, text: str | bytes) -> None:
         if text == "{}":
@@ -88,7 +77,7 @@ class Connection(AuthRequestHandler, WebSocketHandler):
                 await self._answer(request)
 
     def on_close(self) -> None:
-        self._capacity.release(self)
+        self.site.capacity.release(self)
         if self._member:
             self._member.close()
         if self._job:
@@ -117,6 +106,10 @@ class Connection(AuthRequestHandler, WebSocketHandler):
         await self._send(answer)
         if job.was_long:
             heap.give_back()
+
+    def _close_unless_in_class(self) -> None:
+        if not (self._member and self._member.meeting):
+            self.close()
 
     def _close_visit(self) -> None:
         self._visit.close()

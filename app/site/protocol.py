@@ -54,6 +54,12 @@ def parsed(text: str | bytes) -> dict[str, Any]:
     return message if isinstance(message, dict) else {}
 
 
+def sentence(note: str) -> str:
+    """An error's message, as the browser shows it."""
+    text = note.rstrip(".")
+    return f"{text[:1].upper()}{text[1:]}."
+
+
 def _action(pair: object) -> tuple[str, str | Upload]:
     match pair:
         case [str(name), str() | int() | float() as argument]:

@@ -5,58 +5,69 @@ import functools
 import gzip
 import re
 import secrets
-from pathlib import Path
 from typing import Any
 
 from tornado.httpserver import HTTPServer
-from tornado.web import RequestHandler, StaticFileHandler
+from tornado.httputil import HTTPHeaders, HTTPServerRequest
+from tornado.web import OutputTransform, RequestHandler, StaticFileHandler
 
-from app.site import first_response, shell
+from app.site import first_response, internals, shell
 from app.site.capacity import Capacity
 from app.site.classes import codes, slides
-from app.site.classes.hall import Hall
+from app.site.classes.hall import Hall, why_no_classes
 from app.site.classes.members import Lecturer, Student
 from app.site.connection import Connection
-from app.site.origins import Origins
+from app.site.gate import Gated, GatedPage, Origins, Site
 from app.views.paths import ASSETS
 from zoo import Zoo
 
-_STATIC = Path(__file__).parents[1] / "static"  # where `panel serve` looks too
 
-
-def mount(http: HTTPServer, path: str, origins: Origins, given: Zoo | None = None) -> None:
+def mount(
+    http: HTTPServer, path: str, origins: Origins, given: Zoo | None = None, with_page: bool = True
+) -> None:
     """Add the routes of the page at `path`, ahead of Panel's own.
 
-    A class's sockets and its desk all name its code, by which a proxy can send them to one process.
+    `with_page` sends the page itself too, without a session of Panel's, which costs 20 ms.
     """
     application: Any = http.request_callback
-    root, page = re.escape(application.prefix), re.escape(application.prefix + path)
-    hall = Hall()
-    tab = {"origins": origins, "capacity": Capacity(http), "hall": hall, "given": given}
-    routes = [
-        (f"{root}/static/js/bokeh\\.min\\.js", _BokehScript),
-        (
-            f"{root}/app/static/(.*)",
-            StaticFileHandler,
-            {"path": _STATIC},
-        ),
-        (f"{page}/health", _Health, {"hall": hall}),
-        (f"{page}/ws", Connection, tab),
-        (f"{page}/(?i:join)/?", _Join, {"home": application.prefix + (path or "/")}),
-        (f"{page}/class", _Desk, {"hall": hall}),
-        (f"{page}/class/lead", Connection, tab | {"role": Lecturer}),
-        (f"{page}/class/join", Connection, tab | {"role": Student}),
+    settings = application.settings  # with --index, one server has the page at two paths
+    settings["capacity"] = settings.get("capacity") or Capacity(http)
+    site = Site(application.prefix + (path or "/"), origins, settings["capacity"], Hall(), given)
+    page = re.escape(application.prefix + path)
+    beside_page = f"(?:{re.escape(application.prefix)}|{page})"  # it may be opened with a slash
+    public = [
+        (rf"{beside_page}/static/js/bokeh\.min\.js", _BokehScript),
+        (f"{beside_page}/app/static/(.*)", StaticFileHandler, {"path": shell.PREVIEWS.parent}),
         (rf"{page}/class/(\w+\.(?:js|css))", _ClassFiles, {"path": ASSETS / "class"}),
+        # A proxy routes `class?code=` as it does that class's sockets, so a browser can check it.
+        (f"{page}/(?:health|class)", _Health, {"process": site.hall.name}),
     ]
-    application.add_handlers(".*", routes)
+    gated: list[tuple[str, type[Gated], dict[str, Any]]] = [
+        (f"{page}/admission", _Admission, {}),
+        (f"{page}/ws", Connection, {}),
+        (f"{page}/(?i:join)/?", _Join, {}),
+        (f"{page}/class/new", _NewClass, {}),
+        (f"{page}/class/lead", Connection, {"role": Lecturer}),
+        (f"{page}/class/join", Connection, {"role": Student}),
+    ]
+    if with_page:
+        gated.append((f"{page}/?" if path else f"{page}/", _Page, {}))
+    with_site = [(pattern, handler, {"site": site, **more}) for pattern, handler, more in gated]
+    application.add_handlers(".*", [*public, *with_site])
 
 
-def mount_page(http: HTTPServer, with_text: bool) -> None:
-    """Send the page without a session of Panel's, which costs 20 ms. `panel serve` does without
-    this, since its login and its other options act on that session."""
-    application: Any = http.request_callback
-    route = re.escape(f"{application.prefix}/"), _Page, {"with_text": with_text}
-    application.add_handlers(".*", [route])
+class KeepQuery(OutputTransform):
+    """Panel redirects its root to its only app, as "./app", and would drop a link's fields."""
+
+    def __init__(self, request: HTTPServerRequest) -> None:
+        self._request = request
+
+    def transform_first_chunk(
+        self, status_code: int, headers: HTTPHeaders, chunk: bytes, finishing: bool
+    ) -> tuple[int, HTTPHeaders, bytes]:
+        if headers.get("Location") == "./app" and self._request.query:
+            headers["Location"] += f"?{self._request.query}"
+        return status_code, headers, chunk
 
 
 @functools.cache
@@ -79,13 +90,10 @@ class _Precompressed(RequestHandler):
         return accepts
 
 
-class _Page(_Precompressed):
-    def initialize(self, with_text: bool) -> None:
-        self._with_text = with_text
-
+class _Page(GatedPage, _Precompressed):
     def get(self) -> None:
         self.set_header("Cache-Control", "no-cache")
-        html = first_response.html(self.request, self._with_text)
+        html = first_response.html(self.request, self.site.given is None, internals.root_path())
         self.write(_compressed_page(html) if self.negotiate_gzip() else html)
 
 
@@ -99,33 +107,36 @@ class _BokehScript(_Precompressed):
 
 
 class _Health(RequestHandler):
-    def initialize(self, hall: Hall) -> None:
-        self._hall = hall
+    def initialize(self, process: str) -> None:
+        self._process = process
+
+    def get(self) -> None:
         self.set_header("Cache-Control", "no-store")
+        self.write(f"ok {self._process}\n")
+
+
+class _Admission(Gated):
+    """A browser is not told why its websocket was refused, so it asks here."""
 
     def get(self) -> None:
-        self.write(f"ok {self._hall.name}\n")
+        self.set_header("Cache-Control", "no-store")
+        self.write({"whyNoClasses": why_no_classes()})
 
 
-class _Desk(_Health):
-    def get(self) -> None:
-        """Which process a class's requests reach."""
-        self.write({"process": self._hall.name})
+class _NewClass(Gated):
+    def check_xsrf_cookie(self) -> None:
+        """A forged request changes nothing: a class begins only when its lecturer connects."""
 
     async def post(self) -> None:
-        """A new class. Nothing is kept until its lecturer connects."""
         secret = secrets.token_hex(16)
         self.write({"secret": secret, "code": await asyncio.to_thread(codes.code_of, secret)})
 
 
-class _Join(RequestHandler):
+class _Join(GatedPage):
     """A box for a class's code, and nothing of the lesson."""
 
-    def initialize(self, home: str) -> None:
-        self._home = home
-
     def get(self) -> None:
-        self.write(slides.join_page(self._home))
+        self.write(slides.join_page(self.relative(self.site.home), why_no_classes()))
 
 
 class _ClassFiles(StaticFileHandler):

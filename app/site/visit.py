@@ -11,7 +11,7 @@ import segno
 from app.pages.zoo_state import ZooState
 from app.site import view_cache
 from app.site.menu import PAGES
-from app.site.protocol import Request
+from app.site.protocol import Request, sentence
 from app.site.uploads import LARGE_BYTES, ChunkedUpload, Reservation
 from app.views.frames import Download
 from app.views.page import Page, Upload
@@ -214,14 +214,9 @@ def _act(page: Page, request: Request) -> dict[str, Any]:
 
 
 def _serialised(answer: dict[str, Any], frame: dict[str, str]) -> str:
-    answer["notes"] = list(dict.fromkeys(map(_sentence, answer["notes"])))
+    answer["notes"] = list(dict.fromkeys(map(sentence, answer["notes"])))
     members = ",".join(f"{json.dumps(target)}:{value}" for target, value in frame.items())
     return f'{json.dumps(answer)[:-1]},"frame":{{{members}}}}}'  # its values are JSON already
-
-
-def _sentence(note: str) -> str:
-    text = note.rstrip(".")
-    return f"{text[:1].upper()}{text[1:]}."
 
 
 def _qr_code(link: str) -> str:

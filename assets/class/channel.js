@@ -1,8 +1,9 @@
 // The class's messages on the tab's socket, as app/site/classes/members.py describes them.
 export class Channel {
-  state = {} // all that the server has said since this tab last joined
+  state = {} // all that the server has sent since this tab last joined
+  clockOffset = 0 // milliseconds by which the server's clock is ahead of this device's
   #socket
-  #said = 0
+  #lastId = 0
   #listening = new AbortController()
 
   // `listener` has `opened()`, which should join, `heard(message)` and `lost()`.
@@ -16,6 +17,7 @@ export class Channel {
     })
     listen("message", ({ data: { class: message } }) => {
       if (!message) return
+      if (message.clock) this.clockOffset = 1000 * message.clock - Date.now()
       this.state = message.over ? {} : { ...this.state, ...message }
       listener.heard(message)
     })
@@ -26,11 +28,11 @@ export class Channel {
   }
 
   get isAnswered() {
-    return this.state.heard === this.#said
+    return this.state.heard === this.#lastId
   }
 
-  say(message) {
-    this.#socket.send({ class: { ...message, id: ++this.#said } })
+  send(message) {
+    this.#socket.send({ class: { ...message, id: ++this.#lastId } })
   }
 
   close() {

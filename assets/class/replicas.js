@@ -14,7 +14,7 @@ export async function reached(code, expected) {
 export async function processOf(code) {
   try {
     const response = await fetch(urlOf(`class?code=${code}`), { credentials: "omit", cache: "no-store", signal: AbortSignal.timeout(3000) })
-    return (await response.json()).process
+    return (await response.text()).match(/^ok (\w+)/)[1]
   } catch {
     return undefined
   }

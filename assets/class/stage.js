@@ -13,7 +13,9 @@ export function mount(role, barHtml) {
   root.dataset.role = role
   bar.innerHTML = barHtml
   document.body.append(stage, bar)
-  new ResizeObserver(() => root.style.setProperty("--bar", `${bar.offsetHeight}px`)).observe(bar)
+  for (const [name, strip] of [["--bar", bar], ["--messages", one(".messages")]]) {
+    new ResizeObserver(() => root.style.setProperty(name, `${strip.offsetHeight}px`)).observe(strip)
+  }
 }
 
 export function unmount() {
@@ -23,7 +25,7 @@ export function unmount() {
   bar.remove()
 }
 
-// Nothing takes the stage down. The focus stays on a control that the new slide has too.
+// An empty `html` takes the stage down. The focus stays on a control that the new slide has too.
 export function present(html) {
   if (html === shown) return
   const [move, heading] = [one(":focus", stage)?.dataset.do, one("h1", stage)?.textContent]
@@ -36,7 +38,7 @@ export function present(html) {
   ;(twin || (html ? stage : one("main"))).focus({ preventScroll: true })
 }
 
-// A screen reader would say again what is written again.
+// Only if it has changed, or a screen reader would read it out again.
 export function write(target, value) {
   if (target.textContent !== `${value}`) target.textContent = value
 }

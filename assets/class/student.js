@@ -1,5 +1,5 @@
 // A student's side of a class: follow the lecturer, vote, and play.
-import { all, note, on, one, urlOf } from "core/dom"
+import { all, config, dismiss, note, notice, on, one, urlOf } from "core/dom"
 import { current, events, follow, setLook } from "core/state"
 import { storedObject } from "core/storage"
 import { Channel } from "./channel.js"
@@ -9,54 +9,61 @@ import { processOf } from "./replicas.js"
 import { bar, mount, present, stage, unmount, write } from "./stage.js"
 
 const SEARCH_EVERY = 1500 // milliseconds, or up to twice as long
+const PATIENCE = 15_000 // milliseconds for which a class that is gone keeps its slide
 const BAR = `<p role="status"></p>
   <button data-student="roam">Look around</button>
   <button data-student="follow" class="primary">Follow the lecturer</button>
   <button data-student="leave">Leave</button>`
 const JOINING = "<h1>Joining the class …</h1>"
 const WAITING = `<h1>You are in</h1><p class="verdict">Keep this page open. It will follow the projector when the lecturer begins.</p>`
-const absent = (code) => `<h1>Class ${code} is not running here</h1>
-  <p class="verdict">Check the code against the projector. If it is right, the class may be restarting, and this page will keep trying.</p>
+const unknown = (code) => `<h1>Class ${code} is not running here</h1>
+  <p class="verdict">Check the code against the projector. If it is right, the class has ended or is restarting. This page will keep trying.</p>
   <p><button data-student="retype" class="primary">Change the code</button></p>`
+const STOPPED = `<h1>The class is no longer running</h1>
+  <p class="verdict">It has ended, or the lecturer has lost the connection. If it comes back, this page will rejoin it.</p>
+  <p><button data-student="leave" class="primary">Explore the lesson</button></p>`
+const ENDED = "The class has ended. The lesson is yours to explore."
 const LOCKED = "This waits for the lecturer. To go ahead on your own, press Look around."
 
 export function start(socket, code) {
-  // Holds `token`, for the last `vote` the `ballot` that was counted and a `move` not yet confirmed,
-  // and the `early` choices, by question, that were made before the lecturer asked.
+  // Holds `token`, the `ballots` that were counted, by vote, the `unsent` moves, and the `early`
+  // choices, by question, that were made before the lecturer asked.
   const stored = storedObject(`courtyard student ${code}`)
   const token = stored.read().token ?? newToken()
   stored.write({ token })
+  const unsent = () => stored.read().unsent ?? []
   let trouble = "Joining the class …"
   let isFollowing = true
-  let view = null // the lecturer's, as last heard
-  let [calls, followed, place] = [undefined, "", ""]
-  let search = 0
-  let isWaiting = false // for this tab's own move to be confirmed
+  let [view, vote, calls] = [null, null, undefined] // as last heard; `calls` counts the lecturer's calls back
+  let [followed, place] = ["", ""] // the view, and the place in it, that this tab last went to
+  let searchTimer = 0
+  let absentSince = 0
+  let isSending = false // whether this tab awaits the answer to a move
   let typed = { vote: null, text: "" } // the number behind this student's vote
 
   const channel = new Channel(socket, { opened: join, heard, lost })
 
   function join() {
-    const { vote, ballot, move } = stored.read()
-    channel.say({ token })
-    if (ballot) channel.say({ vote, ballot })
-    if (move) channel.say({ vote, move })
-    isWaiting = Boolean(move)
+    channel.send({ token, ballots: stored.read().ballots })
+    for (const message of unsent()) channel.send(message)
+    isSending = unsent().length > 0
   }
 
   function heard(message) {
     if (message.over) return end(message)
     if (message.slide !== undefined) note()
-    if (message.note) note(message.note)
+    if (message.note) notice(message.note)
+    if (message.ballots) stored.write({ ballots: { ...stored.read().ballots, ...message.ballots } })
     if ("led" in message) searchUnless(message.led)
-    const { vote, ballot, slide } = channel.state
-    if (channel.isAnswered) {
-      if (isWaiting || !stored.read().move) stored.write({ vote, ballot, move: null })
-      isWaiting = false
+    if (isSending && channel.isAnswered) {
+      stored.write({ unsent: [] })
+      isSending = false
     }
-    isFollowing ||= calls !== undefined && channel.state.calls !== calls
-    ;[trouble, calls, view] = ["", channel.state.calls, channel.state.view ?? view]
-    present(slide || (view ? "" : WAITING))
+    const { state } = channel
+    isFollowing ||= calls !== undefined && state.calls !== calls
+    ;[view, vote, calls] = [state.view ?? view, state.vote, state.calls]
+    ;[trouble, absentSince] = ["", 0]
+    present(state.slide || (view ? "" : WAITING))
     if (typed.vote === vote && one("#own-number")) one("#own-number").value ||= typed.text
     castEarlyChoice()
     catchUp()
@@ -68,20 +75,23 @@ export function start(socket, code) {
     draw()
   }
 
+  // A process that has restarted cannot tell a class that has ended from one that is coming back.
   function end({ over, note: why }) {
-    if (over === "ended") return leave("The class has ended. The lesson is yours to explore.")
-    trouble = why ?? (calls === undefined ? "Not in a class yet" : "Waiting for the lecturer …")
-    if (over === "idle" && view) present("")
-    if (calls === undefined) present(over === "absent" ? absent(code) : JOINING)
+    if (over === "ended") return leave(unsent().length ? `${ENDED} Your last tap did not arrive in time.` : ENDED)
+    const hasJoined = calls !== undefined
+    absentSince ||= Date.now()
+    trouble = why ?? (hasJoined ? "Waiting for the lecturer …" : "Not in a class yet")
+    if (!hasJoined) present(over === "absent" ? unknown(code) : JOINING)
+    else if (Date.now() - absentSince > PATIENCE) present(STOPPED)
     searchUnless(false)
     draw()
   }
 
   // A lecturer who is not on this socket's process may come back to it, or to another.
   function searchUnless(isLed) {
-    clearTimeout(search)
+    clearTimeout(searchTimer)
     if (isLed) return
-    search = setTimeout(async () => {
+    searchTimer = setTimeout(async () => {
       searchUnless(false)
       const process = await processOf(code)
       if (!socket.isOpen) return
@@ -91,25 +101,25 @@ export function start(socket, code) {
   }
 
   function leave(words) {
-    clearTimeout(search)
-    channel.say({ leave: true })
+    clearTimeout(searchTimer)
+    channel.send({ leave: true })
     channel.close()
     unmount()
     setFollowing(false)
     one("main").style.visibility = ""
     setLook({ class: "" })
-    note(words)
+    notice(words)
   }
 
-  // A vote waits for the connection. A move in the game would be made blind, so it does not.
+  // A move waits for the connection, but for a launch: it must not be made blind, or twice.
   function cast(move) {
-    const vote = channel.state.vote ?? stored.read().vote
-    note()
-    if (one("[data-ballot]", stage)) {
-      stored.write({ vote, move })
-      isWaiting = true
-    } else if (!channel.isLive) return
-    channel.say({ vote, move })
+    const message = { vote, move, tapped: (Date.now() + channel.clockOffset) / 1000 }
+    dismiss()
+    if (!move.startsWith("launch")) {
+      stored.write({ unsent: [...unsent(), message] })
+      isSending = true
+    }
+    channel.send(message)
     draw()
   }
 
@@ -132,7 +142,7 @@ export function start(socket, code) {
     const isNew = where !== followed
     followed = where
     if (isNew) {
-      follow(view.page, view.fields)
+      follow(view.page, withoutGuesses(view))
       setLook({ guess: view.guess })
     }
     if (one("main").ariaBusy === "false") takePlace()
@@ -141,8 +151,8 @@ export function start(socket, code) {
   function takePlace() {
     if (!isFollowing || view?.page !== current.page || one("main").ariaBusy === "true") return
     one("main").style.visibility = ""
-    const where = JSON.stringify([view.page, view.place, view.fields.step, calls])
-    openAs(view.place)
+    const where = JSON.stringify([view.page, { ...view.place, playback: null }, view.fields.step, calls])
+    openAs(view.place, channel.clockOffset)
     if (where !== place) scrollAs(view.place)
     place = where
   }
@@ -162,9 +172,9 @@ export function start(socket, code) {
     one("[data-student=roam]", bar).hidden = !hasChoice || !isFollowing
     one("[data-student=follow]", bar).hidden = !hasChoice || isFollowing
     stage.classList.toggle("cut-off", !channel.isLive)
-    stage.classList.toggle("sending", isWaiting)
-    for (const button of all("[data-ballot] [data-do]", stage)) {
-      button.classList.toggle("sent", isWaiting && button.dataset.do === stored.read().move)
+    stage.classList.toggle("sending", isSending)
+    for (const button of all("[data-do]", stage)) {
+      button.classList.toggle("sent", isSending && button.dataset.do === unsent().at(-1)?.move)
     }
   }
 
@@ -185,7 +195,7 @@ export function start(socket, code) {
   })
   on("submit", "#stage form", (form, event) => {
     event.preventDefault()
-    typed = { vote: channel.state.vote, text: one("input", form).value }
+    typed = { vote, text: one("input", form).value }
     cast(`number ${typed.text}`)
   })
   events.addEventListener("asked", () => isFollowing && queueMicrotask(() => setFollowing(true))) // by Back or Forward
@@ -194,6 +204,12 @@ export function start(socket, code) {
   present(JOINING)
   if (socket.isOpen) join()
   draw()
+}
+
+// The lecturer's pick is not the student's, who is shown the answer as if they had skipped the guess.
+function withoutGuesses({ page, fields }) {
+  const picked = config.pages[page].guesses.filter((name) => fields[name])
+  return { ...fields, ...Object.fromEntries(picked.map((name) => [name, "skip"])) }
 }
 
 function newToken() {

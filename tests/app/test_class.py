@@ -1,29 +1,20 @@
-"""The rules of a live class, and its sockets on a server in this process."""
+"""The rules of a live class, and its record."""
 
-import asyncio
 import json
 import re
+import time
 from urllib.parse import parse_qsl
 
 import pytest
-from bokeh.server.auth_provider import NullAuth
-from tornado.httpclient import HTTPClientError, HTTPRequest
-from tornado.httpserver import HTTPServer
-from tornado.netutil import bind_sockets
-from tornado.web import Application
-from tornado.websocket import websocket_connect
 
 import zoo
-from app.site import addresses, routes
-from app.site.classes import classroom, hall, rounds, slides
-from app.site.classes.asked import QUESTIONS
+from app.site.classes import classroom, questions, rounds, slides
 from app.site.classes.classroom import Classroom
 from app.site.classes.codes import code_of
+from app.site.classes.questions import QUESTIONS
 from app.site.menu import HOME, PAGES
-from app.site.origins import Origins
 from app.site.visit import Visit
 from app.views.guesses import guesses
-from benchmarks.lecture import Member
 from courtyard.checks import InputError
 from tests.serving import ROOT
 
@@ -37,8 +28,13 @@ def asking(key=COST, secret=SECRET):
 
 
 def move(room, voter, *moves):
-    for each in moves:
-        room.act(voter, room.open_vote, each)
+    """Returns the last ballot."""
+    return [None, *(room.act(voter, room.open_vote, each, time.time()) for each in moves)][-1]
+
+
+def through_storage(room):
+    """A browser does not keep the order of an object's keys."""
+    return Classroom.restored(room.secret, json.loads(json.dumps(room.record(), sort_keys=True)))
 
 
 def test_a_voter_has_one_ballot_in_each_vote_and_none_once_it_is_shown():
@@ -50,14 +46,44 @@ def test_a_voter_has_one_ballot_in_each_vote_and_none_once_it_is_shown():
     room.advance("shown")
     room.advance("open")
     with pytest.raises(InputError, match="had closed"):
-        room.act("ann", first, "pick 2")
-    room.recall("cy", first, "2")
+        room.act("ann", first, "pick 2", time.time() + 1)
     move(room, "ann", "pick 2")
     assert room.current.shown_splits() == [[0, 1, 1, 0]]
     room.advance("shown")
     assert room.current.shown_splits() == [[0, 1, 1, 0], [0, 0, 1, 0]]
     with pytest.raises(InputError, match="moved on"):
         room.advance("open")
+
+
+def test_a_vote_that_was_tapped_in_time_counts_whenever_it_arrives():
+    room = asking()
+    first, tapped = room.open_vote, time.time()
+    room.advance("shown")
+    room.advance("open")
+    room = through_storage(room)
+    before = room.version
+    room.act("ann", first, "pick 1", tapped)
+    room.recall("ben", {first: "2", "9.1 game": "0"})
+    assert room.current.votes == [{"ann": 1, "ben": 2}, {}]
+    assert room.version != before
+    for late in time.time() + 1, float("nan"):
+        with pytest.raises(InputError, match="had closed"):
+            room.act("cy", first, "pick 1", late)
+
+
+def test_a_ballot_for_a_round_that_was_lost_does_not_fall_in_the_one_that_took_its_place():
+    room, lost = asking(), asking("game").open_vote
+    with pytest.raises(InputError, match="no longer has that question"):
+        room.act("ann", lost, "pick 1", time.time())
+
+
+def test_a_commit_that_was_tapped_in_time_counts_after_the_game_has_ended():
+    room = asking("game")
+    vote, tapped = room.open_vote, time.time()
+    room.advance("picks")
+    room.advance("regrets")
+    room.act("ann", vote, "commit 1", tapped)
+    assert "On average the room" in slides.projected(room)
 
 
 @pytest.mark.parametrize(
@@ -83,7 +109,7 @@ def test_a_bad_move_is_refused_and_changes_nothing(bad):
 
 def test_no_screen_depends_on_the_answer_or_on_others_votes_until_they_are_shown():
     room, other = asking(COST), asking(COST)
-    other.current.asked = other.current.asked._replace(right=0, answer="something else")
+    other.current.question = other.current.question._replace(right=0, answer="something else")
 
     def screens(each):
         return slides.projected(each), slides.in_hand(each, "ann")
@@ -101,7 +127,7 @@ def test_no_screen_depends_on_the_answer_or_on_others_votes_until_they_are_shown
 @pytest.mark.parametrize("key", QUESTIONS)
 def test_every_question_can_be_put_to_the_room(key):
     room = asking(key)
-    move(room, "ann", f"pick {room.current.asked.right}")
+    move(room, "ann", f"pick {room.current.question.right}")
     room.advance("shown")
     room.advance("revealed")
     assert "✓ Right" in slides.in_hand(room, "ann")
@@ -120,12 +146,13 @@ def test_the_game_has_one_zoo_to_a_class_and_no_way_back():
     room = asking("game")
     game = room.current
     assert (game.dealt.truth != asking("game", "1" * 32).current.dealt.truth).any()
-    move(room, "ann", "launch all 5")
-    early = game.ballot("ann")
+    early = move(room, "ann", "launch all 5")
     move(room, "ann", "launch 2 200")
-    room.recall("ann", room.open_vote, early)
+    room.recall("ann", {room.open_vote: early})
     assert game.moves("ann").spent == (5, 145, *[5] * 10)
-    move(room, "ann", "commit 2")
+    uncommitted = move(room, "ann", "choose 2")
+    assert move(room, "ann", "commit 2") == move(room, "ann", "commit 2")  # a double tap
+    room.recall("ann", {room.open_vote: uncommitted})
     with pytest.raises(InputError, match="already committed"):
         move(room, "ann", "commit 3")
     seen = slides.in_hand(room, "ann") + slides.in_hand(room, "ben") + slides.projected(room)
@@ -166,7 +193,7 @@ def test_a_record_brings_the_class_back():
     room.advance("shown")
     room.put(room.prepare("game"))
     move(room, "ann", "launch 3 20", "commit 3")
-    again = Classroom.restored(SECRET, json.loads(json.dumps(room.record())))
+    again = through_storage(room)
     assert (again.record(), again.table()) == (room.record(), room.table())
 
 
@@ -178,6 +205,8 @@ def test_a_record_brings_the_class_back():
         {"votes": [{"a": "9"}]},
         {"stage": "x"},
         {"question": 1},
+        {"closed": []},
+        {"closed": ["noon"]},
     ],
 )
 def test_a_damaged_record_is_refused(damage):
@@ -187,22 +216,33 @@ def test_a_damaged_record_is_refused(damage):
         Classroom.restored(SECRET, record)
 
 
-def test_a_class_that_version_0_2_began_has_its_tallies_whatever_became_of_its_questions():
-    old = json.loads((ROOT / "tests/app/class_0_2.json").read_bytes())
-    secret, record = old["stored"]["secret"], old["stored"]["record"]
-    room = Classroom.restored(secret, record)
-    assert (code_of(secret), room.table(), room.open_vote) == (old["code"], old["table"], "6.1")
-    assert Classroom.restored(secret, json.loads(json.dumps(room.record()))).table() == old["table"]
+@pytest.mark.parametrize("version", ["0_2", "0_3"])
+def test_a_class_of_an_earlier_release_resumes_whatever_became_of_its_questions(
+    version, monkeypatch
+):
+    old = json.loads((ROOT / f"tests/app/class_{version}.json").read_bytes())
+    for module in questions, slides:
+        monkeypatch.setattr(module, "QUESTIONS", {})
+    room = Classroom.restored(old["stored"]["secret"], old["stored"]["record"])
+    assert code_of(room.secret) == old["code"]
+    for each in room, through_storage(room):  # one table is Python's, and one a browser's CSV
+        assert cells(each.table()) == cells(old["table"])
+    move(room, "cy", "pick 0")  # its last vote is still open
+    assert slides.questions(room).count("Start anew") == 1  # the game
     for index in range(len(room.rounds)):
         room.return_to(index)
         assert "<h1" in slides.projected(room) and "<h1" in slides.in_hand(room, "ann")
+
+
+def cells(table):
+    return [[str(cell).removesuffix(".0") for cell in row] for row in table]
 
 
 def test_a_round_is_kept_and_takes_late_ballots_while_another_is_up():
     room = asking()
     first = room.open_vote
     room.put(room.prepare("game"))
-    room.act("ann", first, "value 50")
+    room.act("ann", first, "value 50", time.time())
     assert room.current.votes == [{}]
     room.return_to(room.find(COST))
     again = Classroom.restored(SECRET, room.record())
@@ -224,144 +264,6 @@ def test_a_class_has_limits(monkeypatch):
 def test_a_code_is_its_secrets_alone():
     assert re.fullmatch(r"[A-Z\d]{8}", code_of(SECRET))
     assert code_of(SECRET) == code_of(SECRET) != code_of("1" * 32)
-
-
-@pytest.fixture
-def served(caplog):
-    """Runs a scene, which is given a function that starts a server and returns its address."""
-
-    def run(scene):
-        servers = []
-
-        def start():
-            [listener] = bind_sockets(0, "127.0.0.1")
-            application = Application()
-            application.prefix, application.auth_provider = "/under", NullAuth()
-            servers.append(HTTPServer(application))
-            servers[-1].add_socket(listener)
-            routes.mount(servers[-1], "", Origins([], allows_any_name=False))
-            return f"http://localhost:{listener.getsockname()[1]}/under/"
-
-        async def play():
-            await scene(start)
-            for server in servers:
-                server.stop()
-            assert [each.message for each in caplog.records if each.levelname == "ERROR"] == []
-
-        asyncio.run(play())
-
-    return run
-
-
-async def joined(lecturer, token=None):
-    return await Member(lecturer.url, lecturer.code).join(token)
-
-
-def test_classes_do_not_see_each_other_and_bad_messages_hurt_nobody(served):
-    async def scene(start):
-        url = start()
-        one, other = await Member.lecturer(url), await Member.lecturer(url)
-        await one.tell(ask=COST)
-        ann, ben, stranger = await joined(one), await joined(one), await joined(other)
-        for bad in (
-            {"stage": "shown"},
-            {"token": "1" * 32},
-            {"vote": [], "move": {}},
-            {"x": "x" * 2000},
-        ):
-            assert "could not read" in (await ben.tell(**bad)).state["note"]
-        assert "had closed" in (await stranger.tell(vote="1.1", move="pick 0")).state["note"]
-        await ann.move("pick 2")
-        await (await joined(one, ann.token)).move("pick 3")
-        await one.until(lambda state: "3" in state["record.round 0"]["votes"][0].values())
-        assert (one.state["present"], one.state["finished"]) == (2, 1)
-        assert ann.token not in str(one.state)
-        assert stranger.state["slide"] == ""
-        assert "cannot follow" in (await one.tell(view={"page": "x", "fields": {}})).state["note"]
-        with pytest.raises(HTTPClientError, match="403"):
-            address = f"ws{url[4:]}class/join?code={one.code}"
-            await websocket_connect(
-                HTTPRequest(address, headers={"Origin": "http://other.example"})
-            )
-
-    served(scene)
-
-
-def test_only_the_secret_leads_also_on_a_process_that_has_never_heard_of_the_class(served):
-    async def scene(start):
-        lecturer = await Member.lecturer(start())
-        await lecturer.tell(ask=COST)
-        await (await joined(lecturer)).move("pick 1")
-        await lecturer.until(lambda state: state["finished"])
-        kept = lecturer.state.items()
-        record = {key.removeprefix("record."): value for key, value in kept if "record." in key}
-        fresh = start()
-        for url in lecturer.url, fresh:
-            assert (await Member(url, lecturer.code).lead(SECRET)).state["over"] == "refused"
-        assert (await Member(fresh, lecturer.code).join()).state["over"] == "absent"
-        again = await Member(fresh, lecturer.code).lead(lecturer.secret, record)
-        assert again.state["finished"] == 1
-        await Member(fresh, lecturer.code).lead(lecturer.secret)
-        assert (await again.until(lambda _: False)).state["over"] == "replaced"
-
-    served(scene)
-
-
-def test_asking_again_returns_to_the_round_unless_it_is_to_start_anew(served):
-    async def scene(start):
-        lecturer = await Member.lecturer(start())
-        await lecturer.tell(ask=COST)
-        await (await joined(lecturer)).move("pick 1")
-        shown = (await lecturer.tell(stage="shown")).state["slide"]
-        await lecturer.tell(ask=COST, anew=True)
-        assert (lecturer.state["record.latest"], lecturer.state["finished"]) == (1, 0)
-        assert (await lecturer.tell(**{"return": 0})).state["slide"] == shown
-        await lecturer.tell(ask=COST)
-        assert lecturer.state["record.latest"] == 1 and "record.round 2" not in lecturer.state
-
-    served(scene)
-
-
-def test_a_student_who_comes_after_the_end_is_told_so(served):
-    async def scene(start):
-        lecturer = await Member.lecturer(start())
-        await lecturer.tell(dissolve="ended")
-        assert (await joined(lecturer)).state["over"] == "ended"
-
-    served(scene)
-
-
-def test_a_full_server_or_class_says_so_and_an_idle_class_expires(served, monkeypatch):
-    monkeypatch.setattr(hall, "MOST_CLASSES", 1)
-    monkeypatch.setattr(hall, "MOST_STUDENTS", 1)
-
-    async def scene(start):
-        lecturer = await Member.lecturer(start())
-        ann = await joined(lecturer)
-        assert "over" not in (await joined(lecturer, ann.token)).state  # back, on a new socket
-        assert "is full" in (await joined(lecturer)).state["note"]
-        assert "already has 1 classes" in (await Member.lecturer(lecturer.url)).state["note"]
-        monkeypatch.setattr(hall, "IDLE_SECONDS", 0.05)
-        await lecturer.tell(call=True)
-        assert (await ann.until(lambda _: False)).state["over"] == "idle"
-        assert "over" not in (await Member.lecturer(lecturer.url)).state
-
-    served(scene)
-
-
-def test_the_invitation_holds_an_address_for_phones_or_says_that_it_has_none(served, monkeypatch):
-    async def scene(start):
-        alone = (await Member.lecturer(start())).state["invitation"]
-        assert "courtyard serve --room" in alone and "<img" not in alone
-        monkeypatch.setattr(addresses, "reachable", lambda port: ["vpn.example", "room.example"])
-        lecturer = await Member.lecturer(start())
-        for number, host in enumerate(("vpn.example", "room.example", "vpn.example")):
-            invitation = (await lecturer.tell(host=number)).state["invitation"]
-            home = lecturer.url.replace("localhost", host)
-            assert f'alt="QR code of {home}?class={lecturer.code}"' in invitation
-            assert f">{home.removeprefix('http://')}join<" in invitation
-
-    served(scene)
 
 
 @pytest.mark.slow

@@ -10,12 +10,11 @@ import signal
 import psutil
 import pytest
 from tornado.httpclient import HTTPClientError, HTTPRequest
-from tornado.web import create_signed_value
 from tornado.websocket import WebSocketClosedError, websocket_connect
 
 from app.site.protocol import MOST_MESSAGE_BYTES
 from benchmarks.visitor import Visitor, largest_recipes
-from tests.serving import Server, panel_serve, wait_until, with_windows_select
+from tests.serving import Server, wait_until, with_windows_select
 
 pytestmark = pytest.mark.slow
 
@@ -74,20 +73,6 @@ def test_large_answers_are_gzipped_and_the_socket_is_not_compressed(server):
         return await visitor.read()
 
     assert "body" in json.loads(gzip.decompress(asyncio.run(first_answer())))
-
-
-def test_panel_serves_login_and_origins_hold_for_the_socket():
-    options = "--allow-websocket-origin", "course.example"
-    with panel_serve(*options, "--basic-auth", "open sesame", "--cookie-secret", "s") as server:
-        with pytest.raises(HTTPClientError, match="403"):
-            handshake(server)
-        user = create_signed_value("s", "user", "ann").decode()
-        login = {"Cookie": f'user="{user}"'}
-        handshake(server, **login, Origin="https://course.example")
-        by_address = f"127.0.0.2:{server.port}"  # as a phone would name the lecturer's laptop
-        handshake(server, **login, Origin=f"http://{by_address}", Host=by_address)
-        with pytest.raises(HTTPClientError, match="403"):
-            handshake(server, **login, Origin="http://class.test", Host="class.test")
 
 
 def test_a_bad_message_from_one_browser_breaks_no_other_visit(server):

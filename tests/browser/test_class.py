@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import re
+import time
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
@@ -12,13 +13,27 @@ from playwright.sync_api import expect
 from app.site.export import offline_copy
 from app.site.menu import PAGES
 from tests.browser.classroom import PHONE, ask, counts, play, press, shows, start_class, vote
-from tests.serving import ROOT, Server, behind_nginx, fetch, find_nginx, wait_until
+from tests.serving import ROOT, Server, wait_until
+
+BACKDROP = "getComputedStyle(document.querySelector('#class'), '::backdrop').backgroundColor"
+FILL_STORAGE = """() => {
+  for (let size = 2 ** 23, n = 0; size >= 1; ) {
+    try { localStorage.setItem(`filler ${n++}`, "x".repeat(size)) } catch { size /= 2 }
+  }
+}"""
 
 
-def lecture(visit, url, interrupt):
-    lecturer = start_class(visit, url)
+@pytest.fixture
+def own_server():
+    with Server() as running:
+        yield running
+        assert "Traceback" not in running.output
+
+
+def test_a_lecture_outlives_a_restart(visit, own_server):
+    lecturer = start_class(visit, own_server.url)
     link = lecturer.page.get_attribute("#stage .address a", "href")
-    assert link == f"{url}?class={lecturer.code}"
+    assert link == f"{own_server.url}?class={lecturer.code}"
     students = ann, ben, phone = visit(link), visit(link), visit(link, **PHONE)
     shows(lecturer, "3 in the room")
     press(lecturer, "Go to the lesson")
@@ -50,6 +65,9 @@ def lecture(visit, url, interrupt):
     twin = ann.page.context.new_page()  # another tab is the same voter
     twin.goto(link)
     expect(twin.locator("#stage [aria-pressed=true]")).to_contain_text("about 20 launches")
+    twin.click('[data-do="pick 3"]')
+    shows(ann, "Counted for “about 600 launches”")
+    vote(ann, "about 20 launches")
     twin.close()
     assert counts(lecturer) == [[]] * 4
     press(lecturer, "Show the split")
@@ -62,7 +80,11 @@ def lecture(visit, url, interrupt):
     vote(phone, "about 170 launches")
     shows(lecturer, "2 of 3 have voted")
     phone.page.goto("about:blank")  # asleep: only the lecturer's browser can speak for this vote
-    interrupt(lecturer.code, meanwhile=lambda: press(ben, "about 50 launches"))
+    assert "Traceback" not in own_server.output
+    own_server.kill()
+    shows(lecturer, "stored in this browser", "#class-bar")
+    press(ben, "about 50 launches")
+    own_server.start()
     shows(lecturer, "3 of 3 have voted")
     lecturer.reload()
     shows(lecturer, "3 of 3 have voted")
@@ -109,7 +131,7 @@ def lecture(visit, url, interrupt):
 
     kept = lecturer.page.evaluate("Object.values(localStorage)[0]")
     secret = json.loads(kept)["secret"]
-    assert secret not in lecturer.page.content() + lecturer.page.url + saved
+    assert secret not in lecturer.page.content() + lecturer.page.url + saved + own_server.output
 
     press(lecturer, "End the class")
     shows(phone, "The class has ended", "#notes")
@@ -117,61 +139,140 @@ def lecture(visit, url, interrupt):
     assert lecturer.page.evaluate("localStorage.length") == 0
     for tab in lecturer, *students:
         tab.close_after_outage()
-    return secret
 
 
-def test_a_lecture_outlives_a_restart(visit):
-    with Server() as server:
+def test_a_full_storage_is_named_and_a_class_that_is_gone_is_not_awaited_for_ever(
+    visit, own_server
+):
+    lecturer = start_class(visit, f"{own_server.url}?page=glossary")
+    ended = start_class(visit, f"{own_server.url}?page=glossary")
+    voter, asleep = (visit(f"{own_server.url}?class={t.code}", **PHONE) for t in (lecturer, ended))
+    shows(asleep, "You are in")
+    asleep.page.context.set_offline(True)
+    press(ended, "Save or end")
+    press(ended, "End the class")
+    shows(ended, "The class has ended", "#notes")
+    lecturer.page.evaluate(FILL_STORAGE)
+    press(lecturer, "Game")
+    play(voter, 2)
+    shows(lecturer, "1 of 1 have committed")
+    shows(lecturer, "storage is full", "#notes")
+    voter.close_after_outage()
 
-        def restart(code, meanwhile):
-            assert "Traceback" not in server.output
-            server.__exit__()
-            meanwhile()
-            server.__enter__()
-
-        secret = lecture(visit, server.url, restart)
-        assert "Traceback" not in server.output
-        assert secret not in server.output
-
-
-def test_a_lecture_behind_nginx_outlives_its_replica_and_goes_back_to_it(visit, needs):
-    needs(find_nginx(), "nginx")
-    with behind_nginx(replicas=2) as (front, replicas):
-
-        def restart_its_replica(code, meanwhile):
-            def process(server):
-                return fetch(f"{server.url}class?code={code}").read()
-
-            [holder] = [replica for replica in replicas if process(replica) == process(front)]
-            holder.__exit__()
-            meanwhile()
-            holder.__enter__()
-            wait_until(lambda: process(front) == process(holder))
-
-        lecture(visit, front.url, restart_its_replica)
-        assert "Traceback" not in replicas[0].output + replicas[1].output
+    own_server.kill()
+    shows(lecturer, "Reconnecting. The votes so far are only in this tab", "#class-bar")
+    own_server.start()
+    press(lecturer, "Save or end")
+    assert "The game,1" in lecturer.download("#class-end .primary").decode()
+    asleep.page.context.set_offline(False)
+    shows(asleep, "Waiting for the lecturer", "#class-bar")
+    asleep.page.clock.set_system_time(time.time() + 60)
+    press(asleep, "Explore the lesson")
+    for tab in lecturer, ended, asleep:
+        tab.close_after_outage()
 
 
-def test_a_proxy_that_would_split_the_class_is_named_and_nothing_is_tallied(visit, needs):
-    needs(find_nginx(), "nginx")
+def test_a_vote_counts_if_it_was_tapped_in_time_and_a_phone_is_told_if_not(visit, server):
+    lecturer = start_class(visit, f"{server.url}?page=glossary")
+    phones = early, late, voted = [visit(f"?class={lecturer.code}", **PHONE) for _ in range(3)]
+    ask(lecturer, "price.cost")
+    vote(voted, "about 20 launches")
+    for phone in early, late:
+        shows(phone, "Your vote")
+        phone.page.context.set_offline(True)
+        shows(phone, "Reconnecting", "#class-bar")
+    press(early, "about 50 launches")
+    assert "Counted" not in early.text("#stage")
+    shows(lecturer, "1 of 3 have voted2 not connected")
+    press(lecturer, "Show the split")
+    expect(lecturer.page.get_by_text("will still be added")).to_be_visible()
+    lecturer.page.wait_for_timeout(500)  # more than the error in a phone's idea of the time
+    for phone in early, late:
+        press(phone, "about 600 launches")
+        phone.page.context.set_offline(False)
+        shows(phone, "What the room thinks")
+        shows(phone.settle(), "had closed before your last tap", "#notes")
+    shows(early, "yours")
+    shows(late, "You did not vote")
+    expect(lecturer.page.get_by_text("will still be added")).to_be_hidden()
+    wait_until(lambda: counts(lecturer) == counts(voted) == [[1], [1], [0], [0]], 30)
+    shows(voted.reload(), "yours")
+    assert voted.text("#notes") == ""
 
-    def by_cookie(site):
-        return site.replace("hash $courtyard_key", "hash $courtyard_replica")
+    late.page.context.set_offline(True)
+    press(lecturer, "Save or end")
+    assert "about 50 launches,1" in lecturer.download("[data-lead=end]").decode()
+    late.page.context.set_offline(False)
+    shows(late, "The class has ended", "#notes")
+    assert "The class has ended" in late.settle().go("about").text("#notes")
+    for phone in phones:
+        phone.close_after_outage()
 
-    with behind_nginx(replicas=2, edit=by_cookie) as (front, _):
-        lecturer = visit(front.url)
-        press(lecturer, "Start a class")
-        lecturer.page.click("#class-start")
-        shows(lecturer, "This site would split the class")
-        expect(lecturer.page.locator("[data-lead=choose]")).to_be_disabled()
-        assert "in the room" not in lecturer.text("body")
-        lecturer.close_after_outage()
+
+def test_one_press_does_not_end_a_game_that_students_are_still_playing(visit, server):
+    lecturer = start_class(visit, f"{server.url}?page=glossary")
+    phone = visit(f"?class={lecturer.code}", **PHONE)
+    press(lecturer, "Game")
+    shows(lecturer, "0 of 1 have committed")
+    for key in "ArrowRight", "ArrowRight", "PageDown":
+        lecturer.page.keyboard.press(key)
+    shows(lecturer, "0 of 1 have committed", "dialog[open]")
+    lecturer.page.keyboard.press("Enter")
+
+    phone.page.evaluate("import('core/dom').then(({ note }) => note('Something to read.'))")
+    phone.page.evaluate("stage.scrollTo(0, 1e5)")
+    last, message = (phone.page.locator(each).last for each in (".entrants button", "#notes"))
+    last.scroll_into_view_if_needed()
+    assert last.bounding_box()["y"] + last.bounding_box()["height"] <= message.bounding_box()["y"]
+    press(phone, "Choose Model 12")
+    phone.page.locator('[data-do="commit 12"]').evaluate("(it) => (it.click(), it.click())")
+    shows(phone, "Counted")
+    shows(lecturer, "1 of 1 have committed")
+    lecturer.page.evaluate("document.querySelector('main').ariaBusy = 'true'")
+    assert lecturer.page.locator("#progress").bounding_box() is None
+    lecturer.page.keyboard.press("ArrowRight")
+    shows(phone, "Model 12 was")
+    assert phone.text("#notes") == ""
+
+
+def test_followers_see_the_lecturers_pendulums_and_not_the_lecturers_guess(visit, server):
+    lecturer = start_class(visit, f"{server.url}?page=pendulum")
+    phone = visit(f"?class={lecturer.code}", **PHONE)
+    phone.page.clock.set_system_time(1e9)  # a phone's clock may be far out
+    press(lecturer, "Go to the lesson")
+    lecturer.click("[data-choice]")
+    shows(phone.reload(), "The answer", ".reply >> nth=0")
+    assert not phone.page.locator(
+        "[data-choice][aria-pressed=true], .reply .out, .reply .hit"
+    ).count()
+
+    def step(tab):
+        return float(tab.page.input_value("pendulum-player input"))
+
+    lecturer.page.locator("pendulum-player").scroll_into_view_if_needed()
+    shows(lecturer, "Pause", "pendulum-player")
+    lecturer.page.fill("pendulum-player input", "40")
+    wait_until(lambda: step(phone) == 40, 30)
+    press(lecturer, "Play")
+    shows(phone.reload(), "Pause", "pendulum-player")
+    before, on_phone, after = step(lecturer), step(phone), step(lecturer)
+    assert before - 10 <= on_phone <= after + 10  # half a second
+
+
+def test_a_game_played_alone_is_kept_when_another_begins(visit):
+    tab = visit("?page=game&code=FIRST").click("#launch-all").click("text=New game")
+    second = tab.click('[data-argument="1 20"]').state()["code"]
+    assert tab.back().state()["code"] == "FIRST"
+    assert tab.slot("left").startswith("140 launches left")
+    assert tab.reload().enter("code", second).slot("left").startswith("180 launches left")
 
 
 def test_a_code_is_typed_on_a_page_that_shows_nothing_else(visit, server):
     lecturer, student = start_class(visit, server.url), visit(**PHONE)
     shows(lecturer, "Phones cannot reach this address")
     assert "class" not in student.page.evaluate("`${performance.getEntries().map((e) => e.name)}`")
+    press(student, "Class")
+    assert student.page.evaluate(BACKDROP).startswith("rgb(")  # and not rgba: the page is hidden
     student.page.goto(f"http://{lecturer.text('#stage .address')}")
     assert student.text("body") == "Join a class Type the code that is on the projector. Join"
     student.page.fill("#code", "AAAAAAAA")
@@ -253,22 +354,19 @@ def test_a_class_ends_only_when_the_server_says_so(visit, server):
     lecturer.close_after_outage()
 
 
-def test_a_class_that_version_0_2_began_is_resumed_with_its_tallies(visit):
-    old = json.loads((ROOT / "tests/app/class_0_2.json").read_bytes())
+@pytest.mark.parametrize("version", ["0_2", "0_3"])
+def test_a_class_of_an_earlier_release_is_resumed_with_its_tallies(visit, version):
+    old = json.loads((ROOT / f"tests/app/class_{version}.json").read_bytes())
     lecturer = visit("?page=glossary")
     stored = f"courtyard lecturer {old['code']}", json.dumps(old["stored"])
     lecturer.page.evaluate("([key, text]) => localStorage.setItem(key, text)", stored)
-    press(lecturer, "Start a class")
-    press(lecturer, f"Resume {old['code']}")
+    lecturer.page.goto(f"{lecturer.page.url.partition('?')[0]}?class={old['code']}")
+    press(lecturer, "Lead it from here")
     shows(lecturer, "2 of 2 have voted")
-    lecturer.page.click("[data-lead=choose]")
-    lecturer.page.locator(".kept > :first-child").nth(1).click()
-    shows(lecturer, "second vote")
-    assert counts(lecturer) == [[1, 0], [2, 0], [0, 0], [0, 1]]
-    press(lecturer, "Save or end")
+    press(lecturer.reload(), "Save or end")
     saved = lecturer.download("#class-end .primary").decode("utf-8-sig")
-    assert [row[:5] for row in csv.reader(io.StringIO(saved))] == [
-        [str(cell) for cell in row[:5]] for row in old["table"]
+    assert [row[:6] for row in csv.reader(io.StringIO(saved))] == [
+        [str(cell) for cell in row[:6]] for row in old["table"]
     ]
 
 
@@ -286,20 +384,6 @@ def test_the_students_link_in_the_lecturers_browser_does_not_take_the_class_over
     expect(other).to_have_title(re.compile("Glossary"))
     other.reload()
     expect(other.locator("#class-bar")).to_contain_text("1 in the room")
-
-
-def test_a_vote_made_without_a_network_is_sent_when_it_is_back(visit, server):
-    lecturer = start_class(visit, server.url)
-    phone = visit(f"?class={lecturer.code}", **PHONE)
-    ask(lecturer, "check.safe")
-    shows(phone, "Your vote")
-    phone.page.context.set_offline(True)
-    shows(phone, "Reconnecting", "#class-bar")
-    press(phone, "False")
-    assert "Counted" not in phone.text("#stage")
-    phone.page.context.set_offline(False)
-    shows(lecturer, "1 of 1 have voted")
-    phone.close_after_outage()
 
 
 def test_the_offline_copy_says_why_it_holds_no_class(visit, tmp_path):

@@ -5,7 +5,7 @@ import random
 import pytest
 import segno
 
-from app.site.classes.asked import QUESTIONS
+from app.site.classes.questions import QUESTIONS
 from app.site.menu import PAGES
 
 TABLE = b"policy,secret_proxy,score\nalpha,1,1\nbeta,2,3\ngamma,3,2"

@@ -2,12 +2,11 @@
 
 import re
 
-import pytest
 from playwright.sync_api import expect
 
-from app.site.classes.asked import QUESTIONS
+from app.site.classes.questions import QUESTIONS
 from tests.browser.classroom import PHONE, counts, play, press, shows, start_class
-from tests.serving import ROOT, panel_serve
+from tests.serving import ROOT
 
 # Whether the page shows what the question declares as its answer, or as its evidence.
 SHOWS_ANSWER = """async ({ name, evidence, settings }) => {
@@ -102,19 +101,9 @@ def play_the_game(lecturer, students):
     press(lecturer, "Back to the lesson")
 
 
-@pytest.fixture(params=["courtyard serve", "panel serve app"])
-def url(request):
-    if request.param == "courtyard serve":
-        yield request.getfixturevalue("server").url
-    else:
-        with panel_serve() as server:
-            yield server.url
-            assert "Traceback" not in server.output
-
-
-def test_no_student_gets_ahead_and_each_question_ends_on_its_evidence(visit, url):
+def test_no_student_gets_ahead_and_each_question_ends_on_its_evidence(visit, server):
     calm = {"reduced_motion": "reduce"}
-    lecturer = start_class(visit, f"{url}?page=glossary", size=(1366, 768), **calm)
+    lecturer = start_class(visit, f"{server.url}?page=glossary", size=(1366, 768), **calm)
     link = lecturer.page.get_attribute("#stage .address a", "href")
     students = [visit(link, **calm, **own) for own in ({}, {"size": (820, 1100)}, PHONE)]
     shows(lecturer, "3 in the room")

@@ -6,19 +6,74 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from courtyard import SERIES_GOAL
+from courtyard import SERIES_GOAL, checks
 from courtyard.arrays import Bools, Floats, Ints, frozen
 from courtyard.cache import cached, scratch
+from courtyard.checks import InputError
 from courtyard.world.streams import Stream
 from courtyard.world.task import Launches
 from zoo.experiments import once
+from zoo.recipe_files import LESSON
 from zoo.zoo import train
 
+MODELS = len(LESSON)
 BUDGET = 200  # real launches, for all the models together
 FRESH_LAUNCHES = 1000
 K = 64
 SHORTLIST = 4
 PRACTICE_GAMES = 50
+
+
+@dataclass(frozen=True)
+class Moves:
+    """What a player has done. Models count from 0 here, and from 1 in a move's argument."""
+
+    choice: int = -1  # none yet; it can be changed until it is committed to
+    pick: int = -1
+    spent: tuple[int, ...] = (0,) * MODELS
+
+    @classmethod
+    def parse(cls, text: str) -> "Moves":
+        numbers = list(map(checks.parsed, text.split(" ")))
+        if len(numbers) != 2 + MODELS:
+            raise InputError("these are not the moves of a game")
+        choice, pick = (checks.whole_number("a model", n, -1, MODELS - 1) for n in numbers[:2])
+        spent = tuple(checks.whole_number("launches", n, 0, BUDGET) for n in numbers[2:])
+        checks.whole_number("the launches in all", sum(spent), 0, BUDGET)
+        return cls(choice, pick, spent)
+
+    def __str__(self) -> str:
+        return " ".join(map(str, (self.choice, self.pick, *self.spent)))
+
+    @property
+    def is_committed(self) -> bool:
+        return self.pick >= 0
+
+    @property
+    def launches_left(self) -> int:
+        return BUDGET - sum(self.spent)
+
+    def after(self, move: str, argument: str) -> "Moves":
+        """A move is "launch MODEL COUNT", "launch all COUNT", "choose MODEL", "commit MODEL"."""
+        if move == "commit" and self.pick in (-1, _model(argument)):  # a double tap is no mistake
+            return replace(self, pick=_model(argument))
+        if self.is_committed:
+            raise InputError("you have already committed to a model")
+        if move == "choose":
+            return replace(self, choice=_model(argument))
+        if move != "launch":
+            raise InputError("that is no move in the game")
+        who, _, wanted = argument.partition(" ")
+        models = range(MODELS) if who == "all" else [_model(who)]
+        count = checks.whole_number("launches", checks.parsed(wanted), 1, BUDGET)
+        if not (each := min(count, self.launches_left // len(models))):
+            raise InputError("too few launches are left for that")
+        spent = (n + each if model in models else n for model, n in enumerate(self.spent))
+        return replace(self, spent=tuple(spent))
+
+
+def _model(number: str) -> int:
+    return checks.whole_number("the model", checks.parsed(number), 1, MODELS) - 1
 
 
 @dataclass(frozen=True)

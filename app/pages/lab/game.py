@@ -3,7 +3,6 @@
 import re
 import secrets
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -19,10 +18,11 @@ from courtyard import checks
 from courtyard.arrays import Ints
 from courtyard.checks import InputError
 from courtyard.stats.rates import wilson
-from zoo import EXAMS, LESSON
+from zoo import EXAMS
 from zoo.lab import game
 
-_LABELS = [f"Model {number}" for number in range(1, len(LESSON) + 1)]
+_LABELS = [f"Model {number}" for number in range(1, game.MODELS + 1)]
+_MOST_GAMES = 100  # whose moves a tab keeps; a link can hold them all
 EASY_TO_READ = "ACDEFHJKLMNPRTUVWXY34679"
 
 
@@ -41,40 +41,15 @@ class Code(Field):
         return value or "".join(secrets.choice(EASY_TO_READ) for _ in range(5))
 
 
-@dataclass(frozen=True)
-class Moves:
-    code: str = ""
-    choice: int = -1  # none yet; it can be changed until it is committed to
-    pick: int = -1
-    spent: tuple[int, ...] = (0,) * len(_LABELS)
+class Games(Field):
+    """The player's moves in each game, by its code: "CODE MOVES;CODE MOVES"."""
 
+    def parse(self, text: str, page: Page) -> dict[str, game.Moves]:
+        games = (each.partition(" ") for each in text.split(";")[-_MOST_GAMES:] if each)
+        return {code: game.Moves.parse(moves) for code, _, moves in games}
 
-class MovesField(Field):
-    """The player's own moves, which the browser keeps. A game with none is an empty text."""
-
-    def parse(self, text: str, page: Page) -> Moves:
-        if not text:
-            return self.settled(Moves(), page)
-        code, *numbers = text.split(" ")
-        if len(numbers) != 2 + len(_LABELS):
-            raise InputError("these are not the moves of a game")
-        choice, pick = (
-            checks.whole_number("a model", checks.parsed(n), -1, len(_LABELS) - 1)
-            for n in numbers[:2]
-        )
-        spent = [
-            checks.whole_number("launches", checks.parsed(n), 0, game.BUDGET) for n in numbers[2:]
-        ]
-        checks.whole_number("the launches in all", sum(spent), 0, game.BUDGET)
-        return self.settled(Moves(code, choice, pick, tuple(spent)), page)
-
-    def serialise(self, value: Moves) -> str:
-        if value == Moves(value.code):
-            return ""
-        return " ".join(map(str, (value.code, value.choice, value.pick, *value.spent)))
-
-    def settled(self, value: Moves, page: Any) -> Moves:
-        return value if value.code == page.code else Moves(page.code)
+    def serialise(self, value: dict[str, game.Moves]) -> str:
+        return ";".join(f"{code} {moves}" for code, moves in value.items())
 
 
 class GamePage(Page):
@@ -83,34 +58,23 @@ class GamePage(Page):
     needs_server = True
 
     code = Code("", "Game code", "one code, one game")
-    moves = MovesField(Moves(), "Moves", linked=False)
+    moves = Games({}, "Moves", linked=False)
 
     @action
     def launch(self, argument: str) -> None:
-        """The argument is a model's number, or "all", and then how many launches each gets."""
-        self._check_open()
-        who, _, wanted = argument.partition(" ")
-        models = list(range(len(_LABELS))) if who == "all" else [self._model(who)]
-        count = checks.whole_number("launches", checks.parsed(wanted), 1, game.BUDGET)
-        spent = self._spent
-        if not (each := min(count, (game.BUDGET - spent.sum()) // len(models))):
-            raise InputError("too few launches are left for that")
-        spent[models] += each
-        self.moves = replace(self.moves, spent=tuple(spent.tolist()))
+        self._play("launch", argument)
 
     @action
     def choose(self, model: str) -> None:
-        self._check_open()
-        self.moves = replace(self.moves, choice=self._model(model))
+        self._play("choose", model)
 
     @action
     def commit(self, model: str) -> None:
-        self._check_open()
-        self.moves = replace(self.moves, pick=self._model(model))
+        self._play("commit", model)
 
     @part
     def table(self) -> Frame:
-        dealt, spent, done = self._game, self._spent, self.moves.pick >= 0
+        dealt, spent, done = self._game, self._spent, self._moves.is_committed
         hits, exams = dealt.successes(spent), [exam for exam in EXAMS if exam.key in dealt.exams]
         rows = [
             {
@@ -122,9 +86,9 @@ class GamePage(Page):
             }
             for model, label in enumerate(_LABELS)
         ]
-        left, choice = game.BUDGET - int(spent.sum()), self.moves.choice
+        left, choice = self._moves.launches_left, self._moves.choice
         return {
-            "table": self.passage("table", exams, MEANINGS, rows, left, choice, self.moves.pick),
+            "table": self.passage("table", exams, MEANINGS, rows, left, choice, self._moves.pick),
             "left": self.passage("left", left, len(rows), choice, done),
         }
 
@@ -133,7 +97,7 @@ class GamePage(Page):
         spent, models = self._spent, np.arange(len(_LABELS))
         hits = self._game.successes(spent)
         low, high = wilson(hits, spent)
-        truth = self._game.truth if self.moves.pick >= 0 else np.empty(0)
+        truth = self._game.truth if self._moves.is_committed else np.empty(0)
         details = [
             _LABELS,
             [f"{k} of {n}" for k, n in zip(hits, spent, strict=True)],
@@ -153,14 +117,14 @@ class GamePage(Page):
 
     @part
     def reveal(self) -> Frame:
-        if self.moves.pick < 0:
+        if not self._moves.is_committed:
             return {"reveal": ""}
         dealt, regrets = self._game, game.practice().regrets
         rules = [
             {"name": name, "here": rule(dealt), "regrets": regret}
             for (name, rule), regret in zip(game.RULES.items(), regrets, strict=True)
         ]
-        outcome = dealt.outcome(self.moves.pick, self._spent)
+        outcome = dealt.outcome(self._moves.pick, self._spent)
         return {"reveal": self.passage("reveal", outcome, dealt, dealt.best, rules, game)}
 
     def facts(self) -> Mapping[str, Any]:
@@ -176,12 +140,14 @@ class GamePage(Page):
         return game.deal(self.code)
 
     @property
+    def _moves(self) -> game.Moves:
+        return self.moves.get(self.code, game.Moves())
+
+    @property
     def _spent(self) -> Ints:
-        return np.array(self.moves.spent)
+        return np.array(self._moves.spent)
 
-    def _check_open(self) -> None:
-        if self.moves.pick >= 0:
-            raise InputError("you have already committed to a model")
-
-    def _model(self, number: str) -> int:
-        return checks.whole_number("the model", checks.parsed(number), 1, len(_LABELS)) - 1
+    def _play(self, move: str, argument: str) -> None:
+        others = [each for each in self.moves.items() if each[0] != self.code]
+        latest = self.code, self._moves.after(move, argument)
+        self.moves = dict([*others, latest][-_MOST_GAMES:])

@@ -1,10 +1,10 @@
 """One class: what has been put to the room, and what its screens are on."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from typing import Any
 
-from app.site.classes import asked
-from app.site.classes.asked import is_texts
+from app.site.classes import old_records
+from app.site.classes.questions import DAMAGED, QuestionCopy, is_texts
 from app.site.classes.rounds import GAME, OPEN, Contest, Poll, Round
 from app.site.menu import PAGES
 from courtyard import checks
@@ -33,22 +33,22 @@ class Classroom:
     def restored(cls, secret: str, record: Mapping[str, Any]) -> "Classroom":
         """From what `record()` gave the lecturer's browser. It may take a while."""
         room = cls(secret)
-        while (kept := record.get(f"round {len(room.rounds)}")) is not None:
-            match kept:
-                case {"key": str(key), "stage": str(stage), "votes": list(votes)} if all(
-                    map(is_texts, votes)
-                ):
+        while (stored := record.get(f"round {len(room.rounds)}")) is not None:
+            match stored := old_records.upgraded(stored):
+                case {"key": "game"}:
+                    room.put(room.prepare(GAME))
+                case {"key": str(key), "question": question}:
                     room._check_limits(key)
-                    room.put(room.prepare(key) if key == GAME else Poll(*asked.restored(kept)))
-                    room.rounds[-1].restore(stage, votes)
+                    room.put(Poll(key, QuestionCopy.restored(question)))
                 case _:
-                    raise InputError(asked.DAMAGED)
+                    raise InputError(DAMAGED)
+            room.rounds[-1].restore(stored)
         match {"step": 0, "calls": 0, "up": False, "latest": room.latest, **record}:
             case {"step": int(step), "calls": int(calls), "up": bool(is_up), "latest": int(latest)}:
                 room.latest = min(latest, room.latest)
                 room.step, room.calls, room.is_up = step, calls, is_up
                 return room
-        raise InputError(asked.DAMAGED)
+        raise InputError(DAMAGED)
 
     def record(self) -> dict[str, Any]:
         rounds = {f"round {index}": each.record() for index, each in enumerate(self.rounds)}
@@ -60,9 +60,22 @@ class Classroom:
         return self.rounds[self.latest] if self.is_up and self.latest >= 0 else None
 
     @property
+    def version(self) -> object:
+        """It changes whenever the slide may have, apart from a student's own ballot."""
+        return self, self.step, self.current and self.current.revision
+
+    @property
     def open_vote(self) -> str | None:
         """The name of the vote on the screens. A late ballot must not fall in another."""
-        return self._open_vote(self.latest) if self.current else None
+        if not self.current or self.current.stage != OPEN:
+            return None
+        return self._vote_name(self.latest, len(self.current.votes) - 1)
+
+    def absorb(self, other: "Classroom", fresher: Container[str] = ()) -> None:
+        """Take in the ballots of another copy of this class."""
+        for own, theirs in zip(self.rounds, other.rounds, strict=False):
+            if own.key == theirs.key:
+                own.absorb(theirs, fresher)
 
     def find(self, key: str) -> int | None:
         """The index of the newest round of this question, or of the game."""
@@ -73,7 +86,7 @@ class Classroom:
         self._check_limits(key)
         if key == GAME:
             return Contest(f"class {self.secret} {len(self.rounds)}")
-        return Poll(key, asked.ask(key))
+        return Poll(key, QuestionCopy.of(key))
 
     def put(self, prepared: Round[Any]) -> None:
         self.rounds.append(prepared)
@@ -81,7 +94,7 @@ class Classroom:
 
     def return_to(self, index: int) -> None:
         self.latest = checks.whole_number("the round", index, 0, len(self.rounds) - 1)
-        self.raise_round(True)
+        self.put_on_screens(True)
 
     def advance(self, stage: str) -> None:
         if not self.current:
@@ -89,7 +102,8 @@ class Classroom:
         self.current.advance(stage)
         self.step += 1
 
-    def raise_round(self, is_up: bool) -> None:
+    def put_on_screens(self, is_up: bool) -> None:
+        """The latest round, or with False the lesson again."""
         self.is_up = is_up
         self.step += 1
 
@@ -100,27 +114,33 @@ class Classroom:
             raise InputError("the class cannot follow you to this view")
         self.view = view
 
-    def act(self, voter: str, vote: str, move: str) -> None:
-        if not (voting := self._round_of(vote)):
-            raise InputError("the vote had closed by the time that your last tap arrived")
-        voting.act(voter, move)
+    def act(self, voter: str, name: str, move: str, tapped: float) -> str:
+        """Returns the voter's ballot in the vote of this name, which need not be on the screens."""
+        if not (found := self._votes().get(name)):
+            raise InputError("the class no longer has that question, so your tap was not counted")
+        each, vote = found
+        return each.act(vote, voter, move, tapped)
 
-    def recall(self, voter: str, vote: str, ballot: str) -> None:
-        if voting := self._round_of(vote):
-            voting.recall(voter, ballot)
+    def recall(self, voter: str, ballots: Mapping[str, str]) -> None:
+        """From what `act` gave a student's browser, by the vote's name."""
+        for name, (each, vote) in self._votes().items():
+            if name in ballots:
+                each.recall(vote, voter, ballots[name])
 
     def table(self) -> list[list[Any]]:
         numbered = enumerate(self.rounds, 1)
         rows = [{"round": number} | row for number, each in numbered for row in each.rows()]
         return [list(COLUMNS), *([row.get(column, "") for column in COLUMNS] for row in rows)]
 
-    def _open_vote(self, index: int) -> str | None:
-        each = self.rounds[index]
-        return f"{index + 1}.{len(each.votes)}" if each.stage == OPEN else None
+    def _vote_name(self, index: int, vote: int) -> str:
+        return f"{index + 1}.{vote + 1} {self.rounds[index].key}"
 
-    def _round_of(self, vote: str) -> Round[Any] | None:
-        """A vote stays open while the lecturer looks at something else."""
-        return {self._open_vote(n): each for n, each in enumerate(self.rounds)}.get(vote)
+    def _votes(self) -> dict[str, tuple[Round[Any], int]]:
+        return {
+            self._vote_name(index, vote): (each, vote)
+            for index, each in enumerate(self.rounds)
+            for vote in range(len(each.votes))
+        }
 
     def _check_limits(self, key: str) -> None:
         if len(self.rounds) >= MOST_ROUNDS:

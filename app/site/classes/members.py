@@ -1,14 +1,19 @@
 """The lecturer and the students: what each may say to a class, and what each is sent.
 
-A member's first message joins the class. From then on they are sent whatever has changed in their
-`_state()`, as fast as they take it, with "heard": the "id" of their last message that was dealt
-with. At last they are sent "over" with the reason, and may then join again.
+A member's first message joins the class, and is answered with the server's "clock". From then on
+they are sent whatever has changed in their `_state()`, as fast as they take it, with "heard": the
+"id" of their last message that was dealt with. At last they are sent "over" with the reason, and
+may then join again.
+
+A student's move says when it was "tapped", by that clock. It is answered with "ballots", which the
+browser keeps and gives back whenever it joins.
 """
 
 import abc
 import asyncio
 import logging
 import re
+import time
 from collections.abc import Awaitable, Callable
 from typing import Any
 from urllib.parse import urlsplit
@@ -18,8 +23,9 @@ from tornado.ioloop import IOLoop
 
 from app.site import addresses
 from app.site.classes import codes, slides
-from app.site.classes.hall import Hall, Meeting
-from app.site.origins import THIS_MACHINE
+from app.site.classes.hall import Hall, Meeting, why_no_classes
+from app.site.classes.questions import is_texts
+from app.site.protocol import sentence
 from courtyard.checks import InputError
 
 _log = logging.getLogger(__name__)
@@ -39,7 +45,7 @@ class Member(abc.ABC):
     ) -> None:
         self._hall, self._request, self._send = hall, request, send
         self._code = request.query_arguments.get("code", [b""])[0].decode(errors="replace")
-        self._meeting: Meeting | None = None
+        self.meeting: Meeting | None = None
         self._in_order = asyncio.Lock()
         self._heard: object = None
         self._sent: Message = {}
@@ -50,14 +56,14 @@ class Member(abc.ABC):
     async def receive(self, message: Message) -> None:
         async with self._in_order:
             try:
-                if not self._meeting:
-                    await self._join(message)
-                elif "leave" in message:
-                    self._release()
+                if self.meeting:
+                    await self._take(self.meeting, message)
+                elif refusal := why_no_classes():
+                    raise InputError(refusal)
                 else:
-                    await self._take(self._meeting, message)
+                    await self._join(message)
             except InputError as problem:
-                self._refuse(f"{str(problem)[:1].upper()}{str(problem)[1:]}.")
+                self._refuse(sentence(str(problem)))
             except Exception:
                 _log.exception("Could not take a class's message")
                 self._refuse("Something went wrong on the server.")
@@ -81,21 +87,23 @@ class Member(abc.ABC):
         self._release()
 
     def _release(self) -> None:
-        meeting, self._meeting = self._meeting, None
+        meeting, self.meeting = self.meeting, None
         self._sent, self._once, self._rendered = {}, {}, {}
         if meeting:
-            meeting.release(self)
+            self._leave(meeting)
 
     def _refuse(self, note: str) -> None:
         self._once["note"] = note
-        if not self._meeting:
+        if not self.meeting:
             self.dismiss("refused")
 
     async def _write(self) -> None:
         try:
-            while self._is_stale and self._meeting:
+            while self._is_stale and self.meeting:
                 self._is_stale = False
-                state = self._state(self._meeting) | {"heard": self._heard}
+                if not self._sent:
+                    self._once["clock"] = time.time()
+                state = self._state(self.meeting) | {"heard": self._heard}
                 news = {key: new for key, new in state.items() if self._sent.get(key, ...) != new}
                 self._sent |= news
                 message, self._once = news | self._once, {}
@@ -118,6 +126,9 @@ class Member(abc.ABC):
     async def _take(self, meeting: Meeting, message: Message) -> None: ...
 
     @abc.abstractmethod
+    def _leave(self, meeting: Meeting) -> None: ...
+
+    @abc.abstractmethod
     def _state(self, meeting: Meeting) -> Message: ...
 
 
@@ -129,39 +140,53 @@ class Student(Member):
             return self.dismiss("ended" if self._code in self._hall.ended else "absent")
         self._voter = codes.voter_of(token)
         meeting.admit(self, self._voter)
-        self._meeting = meeting
+        self.meeting = meeting
+        if is_texts(ballots := message.get("ballots")):
+            meeting.room.recall(self._voter, ballots)
+        meeting.refresh_voter(self._voter)
 
     async def _take(self, meeting: Meeting, message: Message) -> None:
+        if "token" in message:
+            return  # a second greeting, sent while the first was on its way
         match message if len(str(message)) <= _MOST_CHARACTERS else None:
-            case {"vote": str(vote), "move": str(move)}:
-                meeting.room.act(self._voter, vote, move)
-            case {"vote": str(vote), "ballot": str(ballot)}:
-                meeting.room.recall(self._voter, vote, ballot)
+            case {"vote": str(vote), "move": str(move), "tapped": float() | int() as tapped}:
+                ballot = meeting.room.act(self._voter, vote, move, tapped)
+                self._once.setdefault("ballots", {})[vote] = ballot
+            case {"leave": True}:
+                if meeting.room.current:
+                    meeting.room.current.excuse(self._voter)
+                self._release()
             case _:
                 raise InputError(_UNREADABLE)
-        meeting.refresh_lecturer()
+        meeting.refresh_voter(self._voter)
+
+    def _leave(self, meeting: Meeting) -> None:
+        meeting.release_student(self, self._voter)
 
     def _state(self, meeting: Meeting) -> Message:
         room = meeting.room
-        ballot = room.current.ballot(self._voter) if room.current else None
-        version = room, room.step, ballot
-        slide = self._cached("slide", version, lambda: slides.in_hand(room, self._voter))
-        own = {"slide": slide, "vote": room.open_vote, "ballot": ballot}
-        return own | {"view": room.view, "calls": room.calls, "led": bool(meeting.lecturer)}
+        version = room.version, room.current and room.current.votes[-1].get(self._voter)
+        return {
+            "slide": self._cached("slide", version, lambda: slides.in_hand(room, self._voter)),
+            "vote": room.open_vote,
+            "view": room.view,
+            "calls": room.calls,
+            "led": bool(meeting.lecturer),
+        }
 
 
 class Lecturer(Member):
     _pause = 0.08
+    _saved: object = None  # the table that was last downloaded
 
     async def _join(self, message: Message) -> None:
         match message:
             case {"secret": str(secret), "address": str(address), "record": dict(record)}:
                 if not (_TOKEN.fullmatch(secret) and _ADDRESS.fullmatch(address)):
                     raise InputError(_UNREADABLE)
-                await self._hall.check_lecturer(self._code, secret)
                 self._address = address
                 self._invitation = await asyncio.to_thread(self._invite, message.get("host"))
-                self._meeting = await self._hall.lead(self._code, secret, record, self)
+                self.meeting = await self._hall.lead(self._code, secret, record, self)
 
     async def _take(self, meeting: Meeting, message: Message) -> None:
         room = meeting.room
@@ -177,7 +202,7 @@ class Lecturer(Member):
             case {"stage": str(stage)}:
                 room.advance(stage)
             case {"up": bool(is_up)}:
-                room.raise_round(is_up)
+                room.put_on_screens(is_up)
             case {"view": dict(view)}:
                 room.show(view)
             case {"call": True}:
@@ -185,19 +210,28 @@ class Lecturer(Member):
             case {"host": host}:
                 self._invitation = await asyncio.to_thread(self._invite, host)
             case {"save": True}:
-                self._once["table"] = await asyncio.to_thread(room.table)
-            case {"dissolve": "ended" | "moved" as why}:
-                self._hall.dissolve(self._code, why)
+                self._once["table"] = self._saved = await asyncio.to_thread(room.table)
+            case {"dissolve": "ended"}:
+                table = await asyncio.to_thread(room.table)
+                if table != self._saved and any(any(each.votes) for each in room.rounds):
+                    self._once["table"] = table  # or the room's work would end with the class
+                self._hall.dissolve(self._code, "ended")
+            case {"dissolve": "moved"}:
+                self._hall.dissolve(self._code, "moved")
             case _:
                 raise InputError(_UNREADABLE)
         self._hall.broadcast(self._code)
+
+    def _leave(self, meeting: Meeting) -> None:
+        meeting.lecturer = None
+        meeting.refresh_all()
 
     def _state(self, meeting: Meeting) -> Message:
         room = meeting.room
         return {
             "invitation": self._invitation,
-            "questions": self._cached("questions", room.step, lambda: slides.questions(room)),
-            "slide": self._cached("slide", room.step, lambda: slides.projected(room)),
+            "questions": self._cached("questions", room.version, lambda: slides.questions(room)),
+            "slide": self._cached("slide", room.version, lambda: slides.projected(room)),
             **meeting.counts(),
             **{f"record.{key}": value for key, value in room.record().items()},
         }
@@ -209,7 +243,7 @@ class Lecturer(Member):
             name, port = parts.hostname, parts.port or 80
         except ValueError:
             raise InputError(_UNREADABLE) from None
-        is_local = name in ("0.0.0.0", *(own.strip("[]") for own in THIS_MACHINE))
+        is_local = name in ("0.0.0.0", *(own.strip("[]") for own in addresses.THIS_MACHINE))
         is_direct = self._request.remote_ip in ("127.0.0.1", "::1")  # not so in a container
         hosts = addresses.reachable(port) if is_local and is_direct else []
         if hosts:

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 import segno
 
-from app.site.classes.asked import QUESTIONS
 from app.site.classes.classroom import Classroom
-from app.site.classes.rounds import OPEN, RULE_PLAYS, Contest, Poll
+from app.site.classes.questions import QUESTIONS
+from app.site.classes.rounds import GAME, OPEN, RULE_PLAYS, Contest, Poll
 from app.site.menu import PAGES
 from app.views import palette
 from app.views.text import templates
@@ -25,8 +25,9 @@ def _macros() -> Any:
     return templates.get_template("templates/class.html").module
 
 
-def join_page(home: str) -> str:
-    return templates.get_template("templates/join.html").render(home=home, palette=palette)
+def join_page(home: str, refusal: str) -> str:
+    template = templates.get_template("templates/join.html")
+    return template.render(home=home, refusal=refusal, palette=palette)
 
 
 def invitation(code: str, address: str, is_local: bool, has_others: bool) -> str:
@@ -39,7 +40,8 @@ def invitation(code: str, address: str, is_local: bool, has_others: bool) -> str
 def questions(room: Classroom) -> str:
     """The rounds so far, and every question of the lesson."""
     by_page = itertools.groupby(QUESTIONS.values(), lambda question: PAGES[question.page].title)
-    return _macros().questions(room.rounds, {title: list(own) for title, own in by_page})
+    listed = {title: list(own) for title, own in by_page}
+    return _macros().questions(room.rounds, listed, [GAME, *QUESTIONS])
 
 
 def projected(room: Classroom) -> str:
@@ -65,7 +67,7 @@ def in_hand(room: Classroom, voter: str) -> str:
         case Contest() if now.stage == OPEN:
             return _board(now, voter)
         case Contest():
-            outcome = now.outcome(voter) if now.moves(voter).pick >= 0 else None
+            outcome = now.outcome(voter) if now.moves(voter).is_committed else None
             return _macros().own_result(now.dealt, outcome, now.stage)
     return ""
 
@@ -84,7 +86,7 @@ def _board(contest: Contest, voter: str) -> str:
         }
         for model, interval in enumerate(zip(*wilson(hits, spent), strict=True))
     ]
-    return _macros().board(exams, rows, game.BUDGET - sum(moves.spent), moves)
+    return _macros().board(exams, rows, moves.launches_left, moves)
 
 
 def _picks(contest: Contest, outcomes: list[game.Outcome]) -> str:

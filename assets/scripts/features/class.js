@@ -1,8 +1,9 @@
 // The way into a live class. All the rest, in assets/class, is fetched only by those who are in one.
-import { element, isOffline, note, on, one, urlOf } from "core/dom"
+import { element, isOffline, notice, on, one, urlOf } from "core/dom"
 import * as look from "core/preferences"
 import { link } from "core/state"
 import { storedObject } from "core/storage"
+import { admission } from "transport/socket"
 
 const OFFLINE = "A class needs the Courtyard server, and this is an offline copy. Run courtyard serve --room."
 const NO_STORAGE = "A class is kept in the lecturer’s browser, and this one’s storage is blocked or full."
@@ -30,11 +31,11 @@ export function socketPath() {
 export async function enterClass(socket) {
   const code = codeInLink()
   if (!code) return
-  if (!socket) return note(OFFLINE)
+  if (!socket) return notice(OFFLINE)
   if (role === "student") one("main").style.visibility = "hidden" // the page that they come in by may give an answer away
   const module = await import(urlOf(`class/${role}.js`)).catch(() => null)
   if (module) module.start(socket, code, LEADS + code, thisTab)
-  else note("The class could not be loaded. Reload the page.")
+  else notice("The class could not be loaded. Reload the page.")
 }
 
 function lead(code, href) {
@@ -43,8 +44,8 @@ function lead(code, href) {
 }
 
 async function begin() {
-  const response = await fetch(urlOf("class"), { method: "POST" }).catch(() => null)
-  if (!response?.ok) return "The server does not answer. Try again."
+  const response = await fetch(urlOf("class/new"), { method: "POST" }).catch(() => null)
+  if (!response?.ok) return (await admission())?.trouble ?? "The server does not answer. Try again."
   const { code, secret } = await response.json()
   try {
     localStorage.setItem(LEADS + code, JSON.stringify({ secret }))
@@ -58,12 +59,17 @@ async function begin() {
 // By a link that names no page, which leaves the room where it was.
 const resume = (code) => lead(code, `?${new URLSearchParams({ ...look.chosen, class: code, ...PROJECTING })}`)
 
-on("click", "[data-class]", () => {
+function refuse(why = "") {
+  one("#class-problem").textContent = why
+  one("#class fieldset").hidden = Boolean(why)
+}
+
+on("click", "[data-class]", async () => {
   const buttons = ledHere().map((code) => element("button", { onclick: () => resume(code) }, `Resume ${code}`))
-  one("#class-resume").replaceChildren(...(isOffline ? [] : buttons))
-  one("#class-problem").textContent = isOffline ? OFFLINE : ""
-  one("#class fieldset").disabled = isOffline
+  one("#class-resume").replaceChildren(...buttons)
+  refuse(isOffline ? OFFLINE : "")
   one("#class").showModal()
+  if (!isOffline) refuse((await admission())?.whyNoClasses)
 })
 on("click", "#class-start", async () => (one("#class-problem").textContent = await begin()))
 on("click", "#class-join", () => location.assign(urlOf("join")))

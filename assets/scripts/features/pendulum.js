@@ -6,29 +6,34 @@ const calm = matchMedia("(prefers-reduced-motion: reduce)")
 customElements.define(
   "pendulum-player",
   class extends HTMLElement {
+    playback = { step: 0, startedAt: 0 } // it rests at `step`, or has played from there since `startedAt`
     #frame = 0
     #inView = new IntersectionObserver((entries) => entries.at(-1).isIntersecting && this.#play(), { threshold: 0.6 })
     #refilled = new MutationObserver(() => this.#rewind())
 
     connectedCallback() {
-      one("button", this).onclick = () => (this.matches(".playing") ? this.#pause() : this.#play())
-      one("input", this).oninput = ({ target }) => {
-        this.#pause()
-        this.#show(target.valueAsNumber)
-      }
+      const slider = one("input", this)
+      one("button", this).onclick = () => (this.playback.startedAt ? this.#go(slider.valueAsNumber) : this.#play())
+      slider.oninput = () => this.#go(slider.valueAsNumber)
       this.#refilled.observe(one("[data-slot]", this), { childList: true })
       this.#rewind()
     }
 
     disconnectedCallback() {
-      this.#pause()
+      cancelAnimationFrame(this.#frame)
+      this.#inView.disconnect()
       this.#refilled.disconnect()
+    }
+
+    // Keep in step with another screen's `playback`.
+    follow({ step, startedAt }) {
+      if (startedAt && calm.matches) this.#go(this.#last)
+      else this.#go(step, startedAt)
     }
 
     // Wait at the start until the reader can see it, or at the end if they want no motion.
     #rewind() {
-      this.#pause()
-      this.#show(calm.matches ? this.#last : 0)
+      this.#go(calm.matches ? this.#last : 0)
       if (!calm.matches) this.#inView.observe(this)
     }
 
@@ -37,28 +42,26 @@ customElements.define(
     }
 
     #play() {
-      this.#inView.disconnect()
-      const from = one("input", this).valueAsNumber % this.#last
-      const began = performance.now()
-      const advance = () => {
-        const step = Math.min(this.#last, from + (performance.now() - began) / 1000 / Number(this.dataset.stepSeconds))
-        this.#show(step)
-        if (step < this.#last) this.#frame = requestAnimationFrame(advance)
-        else this.#pause()
-      }
-      this.#label(true)
-      advance()
+      this.#go(one("input", this).valueAsNumber % this.#last, Date.now())
     }
 
-    #pause() {
+    #go(step, startedAt = 0) {
       cancelAnimationFrame(this.#frame)
       this.#inView.disconnect()
-      this.#label(false)
+      this.playback = { step, startedAt }
+      this.classList.toggle("playing", Boolean(startedAt))
+      one("button", this).textContent = startedAt ? "Pause" : "Play"
+      if (startedAt) this.#advance()
+      else this.#show(step)
+      this.dispatchEvent(new Event("playback", { bubbles: true }))
     }
 
-    #label(isPlaying) {
-      this.classList.toggle("playing", isPlaying)
-      one("button", this).textContent = isPlaying ? "Pause" : "Play"
+    #advance() {
+      const seconds = Math.max(0, Date.now() - this.playback.startedAt) / 1000
+      const step = this.playback.step + seconds / Number(this.dataset.stepSeconds)
+      if (step >= this.#last) return this.#go(this.#last)
+      this.#show(step)
+      this.#frame = requestAnimationFrame(() => this.#advance())
     }
 
     #show(step) {

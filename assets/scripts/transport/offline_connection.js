@@ -39,8 +39,8 @@ export class Connection {
   async ask({ page, open, set = {}, qr }) {
     if (qr) return { notes: [], frame: {} }
     if (!(page in this.#packed)) {
-      const said = [element("h1", {}, config.pages[page].title), element("p", {}, NEEDS_SERVER)]
-      return { body: said.map((part) => part.outerHTML).join(""), state: {}, notes: [], frame: {} }
+      const parts = [element("h1", {}, config.pages[page].title), element("p", {}, NEEDS_SERVER)]
+      return { body: parts.map((part) => part.outerHTML).join(""), state: {}, notes: [], frame: {} }
     }
     const tables = await this.#tablesOf(page)
     if (open) [this.#state, this.#shown] = [tables.state, {}]

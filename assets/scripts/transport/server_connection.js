@@ -1,7 +1,10 @@
 // A visit's requests and answers, over the tab's socket.
-import { on, one } from "core/dom"
+import { element, on, one } from "core/dom"
+import { SIGNED_OUT } from "transport/socket"
 
 const next = (target, type) => new Promise((resolve) => target.addEventListener(type, resolve, { once: true }))
+// In a new tab, so that this one keeps its upload. Any address of the page leads to the login.
+const signInLink = () => element("a", { href: location.pathname, target: "_blank" }, "Sign\u00a0in")
 
 export class Connection {
   onLost = () => {}
@@ -49,10 +52,14 @@ export class Connection {
     if (this.#waiting) this.#socket.send({ stop: true })
   }
 
-  // Waits for the socket to come back. `say` is told why it has not.
-  async reconnect(say) {
+  // Waits for the socket to come back. `explain` is told why it has not.
+  async reconnect(explain) {
+    let explained = ""
     while (!this.#socket.isOpen) {
-      say(this.#socket.trouble)
+      if (this.#socket.trouble !== explained) {
+        explain((explained = this.#socket.trouble))
+        if (explained === SIGNED_OUT) one("#connection").append(signInLink())
+      }
       await Promise.race([next(this.#socket, "open"), next(this.#socket, "lost")])
     }
     this.#isLost = false

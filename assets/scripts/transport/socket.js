@@ -7,8 +7,22 @@ const [PING_AFTER, DEAD_AFTER] = [3, 8]
 const SLOWEST_UPLOAD = 20_000 // characters a second
 const LOST = "The connection to the server is lost. Reconnecting …"
 const REFUSED = `The server refuses a live connection from ${location.host}. Let any proxy pass websockets, and start it with --origins ${location.host} (under panel serve, --allow-websocket-origin). Trying again …`
+export const SIGNED_OUT = "Your login has expired. Sign in again, and this page will carry on."
+const FORBIDDEN = "This server does not let your account in."
 const SANDBOXED = "This frame’s sandbox keeps it from reaching its server. Its iframe needs sandbox=\"allow-scripts allow-same-origin allow-downloads\"."
 const full = (limit) => `The server is full: it takes ${limit} tabs at once. This one will get in when another closes.`
+
+// What the server's gate says of this browser: `trouble` if it would be kept out, or `whyNoClasses`.
+// It is null if the server does not answer. A proxy's own login would redirect.
+export async function admission() {
+  try {
+    const response = await fetch(urlOf("admission"), { redirect: "manual", signal: AbortSignal.timeout(3000) })
+    if (response.status === 401 || response.type === "opaqueredirect") return { trouble: SIGNED_OUT }
+    return response.status === 403 ? { trouble: FORBIDDEN } : await response.json()
+  } catch {
+    return null
+  }
+}
 
 // Events: "open", "lost" (again after each failed attempt), and "message" with its `data`.
 export class Socket extends EventTarget {
@@ -47,7 +61,7 @@ export class Socket extends EventTarget {
     this.#lose(LOST)
   }
 
-  /** @param {boolean} isServerUp whether it has just answered over plain HTTP */
+  /** @param {boolean} isServerUp whether it has just admitted this browser over plain HTTP */
   connect(isServerUp = false) {
     this.#hangUp()
     const websocket = (this.#websocket = new WebSocket(urlOf(this.#path()).replace(/^http/, "ws")))
@@ -107,10 +121,10 @@ export class Socket extends EventTarget {
   // Browsers hold back a websocket that keeps failing, Firefox for up to a minute. So ask over HTTP.
   async #connectIfUp() {
     const timer = this.#timer
-    const response = await fetch(urlOf("health"), { signal: AbortSignal.timeout(3000) }).catch(() => null)
+    const answer = await admission()
     if (timer !== this.#timer) return
-    if (response && response.status < 500) this.connect(true)
-    else this.#later(() => this.#connectIfUp())
+    if (answer && !answer.trouble) this.connect(true)
+    else this.#lose(answer?.trouble ?? LOST, () => this.#connectIfUp())
   }
 
   #hangUp() {
