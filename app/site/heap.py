@@ -13,7 +13,7 @@ _pending: WeakSet[asyncio.AbstractEventLoop] = WeakSet()
 
 
 def share_between_threads() -> None:
-    """Or each thread's own heap would stay as large as the cache once made it."""
+    """Use one heap for all threads. Each thread's own would stay as large as it has ever been."""
     if _glibc:
         _glibc.mallopt(_M_ARENA_MAX, 1)
 

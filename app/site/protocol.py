@@ -29,14 +29,14 @@ class Request:
 
     @classmethod
     def of(cls, message: dict[str, Any]) -> "Request":
-        changes = _a(dict, message.get("set", {}))
+        changes = _typed(dict, message.get("set", {}))
         request = cls(
-            page=_a(str, message.get("page")),
+            page=_typed(str, message.get("page")),
             open=bool(message.get("open")),
-            set={name: str(_a(str | int | float, text)) for name, text in changes.items()},
+            set={name: str(_typed(str | int | float, text)) for name, text in changes.items()},
             act=_action(message["act"]) if "act" in message else None,
-            qr=_a(str, message["qr"]) if "qr" in message else None,
-            announce=_a(int, message["announce"]) if "announce" in message else None,
+            qr=_typed(str, message["qr"]) if "qr" in message else None,
+            announce=_typed(int, message["announce"]) if "announce" in message else None,
             chunk=_decoded(message["chunk"]) if "chunk" in message else None,
         )
         texts = [*request.set, *request.set.values(), *(request.act or ()), request.qr]
@@ -71,12 +71,12 @@ def _action(pair: object) -> tuple[str, str | Upload]:
 
 def _decoded(text: object) -> bytes:
     try:
-        return base64.b64decode(_a(str, text))
+        return base64.b64decode(_typed(str, text))
     except ValueError:
         raise InputError(_MALFORMED) from None
 
 
-def _a(kind: Any, value: object) -> Any:
+def _typed(kind: Any, value: object) -> Any:
     if not isinstance(value, kind):
         raise InputError(_MALFORMED)
     return value

@@ -47,7 +47,7 @@ class Job:
         long: bool = False,
     ) -> None:
         self._work, self._on_place = work, on_place
-        self._handicap = TIERS[-1] if long else 0.0
+        self._handicap = TIERS[-1] if long else 0.0  # seconds of CPU that it is charged at once
         self._number, self._tier, self._place = next(_arrivals), 0, 0
         self._resumed: float | None = None  # when it left its last checkpoint; None while it waits
         self._stopped = False

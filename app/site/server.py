@@ -1,6 +1,5 @@
 """Starting Panel's server."""
 
-import asyncio
 import contextlib
 import errno
 import functools
@@ -8,16 +7,13 @@ import gc
 import os
 import sys
 import threading
-import webbrowser
 from collections.abc import Sequence
-from concurrent.futures import Future
 from typing import Any
 
 import jinja2
 import panel as pn
 from bokeh.settings import settings
 from panel.io.server import Server, get_server
-from tornado.ioloop import IOLoop
 from tornado.web import GZipContentEncoding
 
 from app.site import capacity, first_response, heap, internals, routes, view_cache
@@ -141,46 +137,3 @@ def attach(context: Any) -> None:
     application.add_transform(GZipContentEncoding)  # the page is a quarter of its size
     application.add_transform(routes.KeepQuery)
     routes.mount(http, context.url.rstrip("/"), origins, with_page=bool(pn.config.reuse_sessions))
-
-
-class Dashboard:
-    """A server in a background thread. A notebook shows it in a frame."""
-
-    def __init__(self, zoo: Zoo, port: int, browser: bool) -> None:
-        started: Future[Server] = Future()
-        self._thread = threading.Thread(target=self._run, args=(zoo, port, started), daemon=True)
-        self._thread.start()
-        self._server = started.result()
-        self.url = f"http://localhost:{self._server.port}/"
-        print(f"Courtyard is at {self.url}", flush=True)
-        if browser:
-            webbrowser.open(self.url)
-
-    def wait(self) -> None:
-        """Block until Ctrl+C or `stop()`."""
-        try:
-            while self._thread.is_alive():
-                self._thread.join(0.5)  # an endless join ignores Ctrl+C on Windows
-        except KeyboardInterrupt:
-            self.stop()
-
-    def stop(self) -> None:
-        if self._thread.is_alive():
-            self._server.io_loop.add_callback(self._server.io_loop.stop)
-            self._thread.join()
-
-    def _repr_html_(self) -> str:
-        return f'<iframe src="{self.url}" title="Courtyard" width="100%" height="800"></iframe>'
-
-    @staticmethod
-    def _run(zoo: Zoo, port: int, started: Future[Server]) -> None:
-        asyncio.set_event_loop(asyncio.new_event_loop())
-        try:
-            server = start(port, given=zoo)
-        except Exception as problem:
-            started.set_exception(problem)
-            return
-        server.start()
-        started.set_result(server)
-        IOLoop.current().start()
-        server.stop()

@@ -21,10 +21,8 @@ class Reservation:
     def __init__(self, file_bytes: int) -> None:
         self.bytes = GROWTH * file_bytes if file_bytes > FREE_BYTES else 0
         with _lock:
-            if (
-                self.bytes + sum(reservation.bytes for reservation in _reservations.copy())
-                > BUDGET_BYTES
-            ):
+            reserved = sum(reservation.bytes for reservation in _reservations.copy())
+            if reserved + self.bytes > BUDGET_BYTES:
                 raise InputError(
                     "the server’s memory for uploads is full. Try again when others have finished, "
                     "or run Courtyard on your own machine"

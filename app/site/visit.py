@@ -27,9 +27,7 @@ class Visit:
     def __init__(self, given: Zoo | None = None) -> None:
         self._given = given
         self._pages: dict[str, Page] = {}
-        self._reservations: dict[
-            Page, dict[str, Reservation]
-        ] = {}  # by the action that took the file
+        self._reservations: dict[Page, dict[str, Reservation]] = {}  # by page, and then by action
         self._incoming: ChunkedUpload | None = None
         self._shown: dict[str, str] = {}
 
@@ -132,7 +130,7 @@ class Visit:
             answer |= {"stale": True} if request.open else {"state": page.state()}
             raise
         finally:
-            self._settle(page, action, reservation, before)
+            self._update_reservations(page, action, reservation, before)
         answer["notes"] += view.notes
         return self._changes(view)
 
@@ -170,22 +168,22 @@ class Visit:
                 page.given = self._given
         return self._pages[key]
 
-    def _settle(
-        self, page: Page, action: str, reservation: Reservation | None, before: dict[str, Any]
+    def _update_reservations(
+        self, page: Page, action: str, new: Reservation | None, before: dict[str, Any]
     ) -> None:
-        """A page keeps its files' reservations while it keeps anything. A file replaces the one
-        that its action took before."""
-        if not reservation and page not in self._reservations:
+        """A file that the page took replaces the one that its action took before. All are released
+        when the page holds nothing private."""
+        if not new and page not in self._reservations:
             return
-        kept = page.private_state()
-        if reservation and any(now is not before[name] for name, now in kept.items()):
-            held = self._reservations.setdefault(page, {})
-            if action in held:
-                held[action].release()
-            held[action] = reservation
-        elif reservation:  # refused
-            reservation.release()
-        if not kept:
+        private = page.private_state()
+        if new and any(now is not before[name] for name, now in private.items()):
+            by_action = self._reservations.setdefault(page, {})
+            if action in by_action:
+                by_action[action].release()
+            by_action[action] = new
+        elif new:  # the page refused the file
+            new.release()
+        if not private:
             self._release(page)
 
     def _release(self, page: Page) -> None:
@@ -198,7 +196,8 @@ def _wanted(page: Page, request: Request) -> dict[str, str]:
 
 
 def _remember_opening(page: Page, wanted: dict[str, str], view: view_cache.View) -> None:
-    """A link leaves the fields that it cannot name to settle, and they always settle alike."""
+    """Cache the view under the fields as they were asked for too. Those that no link names get
+    their values as the page opens, and always the same ones."""
     linked = (name for name, field in page.fields().items() if field.linked)
     if wanted.keys() == view.state.keys() and all(wanted[n] == view.state[n] for n in linked):
         view_cache.remember(page, wanted, view)

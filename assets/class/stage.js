@@ -28,12 +28,14 @@ export function unmount() {
 // An empty `html` takes the stage down. The focus stays on a control that the new slide has too.
 export function present(html) {
   if (html === shown) return
-  const [move, heading] = [one(":focus", stage)?.dataset.do, one("h1", stage)?.textContent]
+  const textOf = (selector) => one(selector, stage)?.textContent
+  const [move, heading, eyebrow] = [one(":focus", stage)?.dataset.do, textOf("h1"), textOf(".eyebrow")]
   stage.innerHTML = shown = html
   stage.hidden = !html
   root.classList.toggle("staged", Boolean(html))
   for (const covered of all("body > :is(.skip, header, main, footer)")) covered.inert = Boolean(html)
-  if (heading !== one("h1", stage)?.textContent) stage.scrollTop = 0
+  if (heading !== textOf("h1")) stage.scrollTop = 0
+  stage.classList.toggle("same-slide", eyebrow === textOf(".eyebrow")) // a late vote does not replay its animation
   const twin = move && all("[data-do]:enabled", stage).find(({ dataset }) => dataset.do === move)
   ;(twin || (html ? stage : one("main"))).focus({ preventScroll: true })
 }

@@ -62,7 +62,7 @@ class Meeting:
     def adopt(self, room: Classroom) -> None:
         """Go on from the newer of our copy and this one, with the ballots of both."""
         if room.step > self.room.step:
-            room.absorb(self.room, fresher=self.students)  # whoever is here has told us their last
+            room.absorb(self.room, fresher=self.students)  # each sent theirs as they joined
             self.room = room
         else:
             self.room.absorb(room)

@@ -49,7 +49,7 @@ class Member(abc.ABC):
         self._in_order = asyncio.Lock()
         self._heard: object = None
         self._sent: Message = {}
-        self._once: Message = {}  # goes with the next message
+        self._once: Message = {}  # is no part of the state, and goes with the next message
         self._is_stale = self._is_writing = self._is_closed = False
         self._rendered: dict[str, tuple[object, str]] = {}
 

@@ -253,8 +253,8 @@ class Contest(Round[Moves]):
         return Moves.parse(text)
 
     def _may_become(self, known: Moves, ballot: Moves) -> bool:
-        kept = all(new >= old for old, new in zip(known.spent, ballot.spent, strict=True))
-        return kept and not known.is_committed
+        keeps_launches = all(new >= old for old, new in zip(known.spent, ballot.spent, strict=True))
+        return keeps_launches and not known.is_committed
 
 
 def _yes_or_no(holds: bool) -> str:

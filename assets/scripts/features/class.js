@@ -1,4 +1,4 @@
-// The way into a live class. All the rest, in assets/class, is fetched only by those who are in one.
+// Starts, resumes or joins a live class. All the rest, in assets/class, is fetched only by those who are in one.
 import { element, isOffline, notice, on, one, urlOf } from "core/dom"
 import * as look from "core/preferences"
 import { link } from "core/state"
@@ -7,13 +7,13 @@ import { admission } from "transport/socket"
 
 const OFFLINE = "A class needs the Courtyard server, and this is an offline copy. Run courtyard serve --room."
 const NO_STORAGE = "A class is kept in the lecturer’s browser, and this one’s storage is blocked or full."
-const LEADS = "courtyard lecturer "
+const LECTURER_KEY = "courtyard lecturer "
 const PROJECTING = { projector: "1", guess: "1" }
 const thisTab = storedObject("courtyard tab", "sessionStorage") // the class that it `leads`
 
-function ledHere() {
+function storedClasses() {
   try {
-    return Object.keys(localStorage).filter((key) => key.startsWith(LEADS)).map((key) => key.replace(LEADS, ""))
+    return Object.keys(localStorage).filter((key) => key.startsWith(LECTURER_KEY)).map((key) => key.replace(LECTURER_KEY, ""))
   } catch {
     return []
   }
@@ -24,7 +24,7 @@ let role = "" // "lecturer" or "student", for as long as the page is loaded
 
 export function socketPath() {
   const code = codeInLink()
-  role ||= code && (ledHere().includes(code) ? "lecturer" : "student")
+  role ||= code && (storedClasses().includes(code) ? "lecturer" : "student")
   return code ? `class/${role === "lecturer" ? "lead" : "join"}?code=${code}` : "ws"
 }
 
@@ -34,7 +34,7 @@ export async function enterClass(socket) {
   if (!socket) return notice(OFFLINE)
   if (role === "student") one("main").style.visibility = "hidden" // the page that they come in by may give an answer away
   const module = await import(urlOf(`class/${role}.js`)).catch(() => null)
-  if (module) module.start(socket, code, LEADS + code, thisTab)
+  if (module) module.start(socket, code, LECTURER_KEY + code, thisTab)
   else notice("The class could not be loaded. Reload the page.")
 }
 
@@ -48,7 +48,7 @@ async function begin() {
   if (!response?.ok) return (await admission())?.trouble ?? "The server does not answer. Try again."
   const { code, secret } = await response.json()
   try {
-    localStorage.setItem(LEADS + code, JSON.stringify({ secret }))
+    localStorage.setItem(LECTURER_KEY + code, JSON.stringify({ secret }))
   } catch {
     return NO_STORAGE
   }
@@ -65,7 +65,7 @@ function refuse(why = "") {
 }
 
 on("click", "[data-class]", async () => {
-  const buttons = ledHere().map((code) => element("button", { onclick: () => resume(code) }, `Resume ${code}`))
+  const buttons = storedClasses().map((code) => element("button", { onclick: () => resume(code) }, `Resume ${code}`))
   one("#class-resume").replaceChildren(...buttons)
   refuse(isOffline ? OFFLINE : "")
   one("#class").showModal()
