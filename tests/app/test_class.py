@@ -75,6 +75,11 @@ def test_a_ballot_for_a_round_that_was_lost_does_not_fall_in_the_one_that_took_i
     room, lost = asking(), asking("game").open_vote
     with pytest.raises(InputError, match="no longer has that question"):
         room.act("ann", lost, "pick 1", time.time())
+    other = asking()
+    other.current.key = "another question"
+    move(other, "ann", "pick 1")
+    room.absorb(other)
+    assert room.current.votes == [{}]
 
 
 def test_a_commit_that_was_tapped_in_time_counts_after_the_game_has_ended():
@@ -193,6 +198,9 @@ def test_a_record_brings_the_class_back():
     room.advance("shown")
     room.put(room.prepare("game"))
     move(room, "ann", "launch 3 20", "commit 3")
+    room.return_to(0)
+    room.put_on_screens(False)
+    room.calls = 2
     again = through_storage(room)
     assert (again.record(), again.table()) == (room.record(), room.table())
 

@@ -198,6 +198,8 @@ def test_an_older_record_does_not_roll_a_running_class_back(served):
         await ann.move("pick 0")
         older = (await lecturer.until(lambda state: state["finished"])).record
         (await ann.move("pick 1")).leave()
+        await lecturer.until(lambda _: lecturer.record != older)
+        await lecturer.lead(lecturer.secret, older)  # of the same step, but before her change
         await lecturer.tell(stage="shown")
         await lecturer.lead(lecturer.secret, older)
         assert lecturer.record["round 0"]["stage"] == "shown"
@@ -274,7 +276,10 @@ def test_a_full_server_or_class_says_so_and_an_idle_class_expires(served, monkey
         ann = await joined(lecturer)
         assert "over" not in (await joined(lecturer, ann.token)).state  # back, on a new socket
         assert "is full" in (await joined(lecturer)).state["note"]
+        lecturer.leave()
+        await ann.until(lambda state: not state["led"])
         assert "already has 1 classes" in (await Member.lecturer(lecturer.url)).state["note"]
+        await lecturer.lead(lecturer.secret)
         monkeypatch.setattr(hall, "IDLE_SECONDS", 0.05)
         await lecturer.tell(call=True)
         assert (await ann.until(lambda _: False)).state["over"] == "idle"
