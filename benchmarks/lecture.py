@@ -136,12 +136,14 @@ async def lecture(url, count):
 
 async def measure(server, count):
     process, peak = psutil.Process(server.process.pid), 0
+    before = sum(process.cpu_times()[:2])
     running = asyncio.ensure_future(lecture(server.url, count))
     while not running.done():
         peak = max(peak, process.memory_info().rss)
         await asyncio.wait([running], timeout=0.1)
     running.result()
     print(f"{'the server’s peak memory':58}{peak / 1e6:7.0f} MB")
+    print(f"{'the server’s CPU in all':58}{sum(process.cpu_times()[:2]) - before:7.1f} s")
 
 
 if __name__ == "__main__":
