@@ -227,21 +227,16 @@ def test_the_socket_goes_over_tls(options, tmp_path, needs):
 def test_dev_shows_an_edit_even_after_one_that_broke_the_page(options, tmp_path):
     for folder in "app", "assets":
         shutil.copytree(ROOT / folder, tmp_path / folder)
-    code, text = tmp_path / "app/pages/lab/game.py", tmp_path / "assets/lesson/game.md"
-    sound = code.read_text("utf-8")
-    code.write_text(f"{sound}\n(", "utf-8")
-
-    def shows(words):
-        try:
-            return words in asyncio.run(Visitor(server.url).arrive("game"))["body"]
-        except (OSError, HTTPClientError):
-            return False
+    code, text = "app/pages/lab/game.py", tmp_path / "assets/lesson/game.md"
+    (tmp_path / code).write_text("(")
 
     with panel_serve(*options("editing"), cwd=tmp_path) as server:
         assert "SyntaxError" in server.output
-        wait_until(lambda: code.write_text(sound, "utf-8") and shows("twelve"), 60)
+        shutil.copy(ROOT / code, tmp_path / code)
         text.write_text(text.read_text("utf-8").replace("twelve", "a dozen"), "utf-8")
-        wait_until(lambda: shows("a dozen"), 60)
+        wait_until(lambda: server.output.count("Starting Bokeh server v") > 1 or text.touch(), 60)
+        wait_until(lambda: "Kernels ready" in server.output, 60)
+        assert "a dozen" in asyncio.run(Visitor(server.url).arrive("game"))["body"]
         assert "AttributeError" not in server.output
 
 
