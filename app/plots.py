@@ -7,13 +7,13 @@ from collections.abc import Iterable
 from typing import Any
 
 import holoviews as hv
-import holoviews.plotting.bokeh  # each backend registers itself; the first is the default
-import holoviews.plotting.mpl
 import numpy as np
 
 from app.charts.audit.figures import audit_figure as audit
 from app.charts.board.exam_axis import exam_axis
 from app.charts.common.axes import Axis
+from app.charts.paper.labels import placed_labels
+from app.charts.paper.layers import label_layers, line, styled
 from app.views import formats, palette
 from courtyard.checks import one_of, whole_number
 from courtyard.world.physics import (
@@ -32,7 +32,7 @@ __all__ = ["audit", "launch", "ranking", "search"]
 
 _COLOURS = [palette.A, palette.B, *(colour[:7] for colour in palette.CATEGORIES)]
 _FRAME = (480, 300)  # pixels
-_SIDES = np.array([(0, 1), (0, -1), (1, 0), (-1, 0), (0.8, 0.8), (-0.8, 0.8), (0.8, -0.8)])
+_PRINTED_POINTS, _LABEL_POINTS = (350, 220), 8  # about the size of the plot, and its names' font
 _PLACE = [hv.Dimension("x", unit="m"), hv.Dimension("y", unit="m")]
 
 
@@ -62,23 +62,14 @@ def ranking(card: Scorecard, exam: str = "held_out") -> hv.Overlay:
     dots = hv.Points(rows, columns, "model", group="Models")
     stars = hv.Points(winners, columns, "model", group="Winners")
     up = Axis("real success (%)", 0, 100 * max(card.exact, 0.05), margin=0.07)
-    names = hv.Labels(_beside(rows, axis, up), columns, "model")
+    x, y, names = zip(*rows, strict=True) if rows else ((), (), ())
+    labels = placed_labels(axis, up, x, y, names, np.divide(_PRINTED_POINTS, _LABEL_POINTS))
+    star = {"size": 24, "marker": "star"}, {"s": 350, "marker": "*"}
     layers = [
-        _styled(hv.HLine(100 * card.exact), _line("dotted", 1.5), color=palette.MUTED),
-        _styled(
-            stars,
-            ({"size": 24, "marker": "star"}, {"s": 350, "marker": "*"}),
-            color=palette.STAR,
-            alpha=0.5,
-        ),
-        _styled(dots, ({"size": 9, "tools": ["hover"]}, {"s": 45}), color=palette.ACCENT),
-        _styled(
-            names,
-            (
-                {"text_font_size": "8pt", "text_color": palette.INK},
-                {"size": 8, "color": palette.INK},
-            ),
-        ),
+        line(hv.HLine(100 * card.exact), palette.MUTED, dash="dotted"),
+        styled(stars, *star, color=palette.STAR, alpha=0.5),
+        *label_layers(labels, axis, up, columns, _LABEL_POINTS),
+        styled(dots, {"size": 9, "tools": ["hover"]}, {"s": 45}, color=palette.ACCENT),
     ]
     return _framed(
         layers,
@@ -112,8 +103,8 @@ def search(card: Scorecard, *models: str) -> hv.Overlay:
     budgets = np.arange(1, card.k + 1)
 
     def curve(shares: Any, label: str, colour: str, dash: str = "solid") -> hv.Curve:
-        line = hv.Curve((budgets, 100 * shares), "K", _success("success"), label=label)
-        return _styled(line, _line(dash), color=colour)
+        values = hv.Curve((budgets, 100 * shares), "K", _success("success"), label=label)
+        return line(values, colour, 2.5, dash)
 
     layers = [curve(card.exact_by_k, "exact model", palette.NEUTRAL)]
     for name, colour in _coloured(card, models):
@@ -146,9 +137,9 @@ def launch(card: Scorecard, *models: str, number: int = 40) -> hv.Overlay:
     coast = outline(BENCHMARK.starts()[number], COAST_STEPS)[:, 1:]
     curtain = hv.Bounds((CURTAIN[0], 0, CURTAIN[1], HEIGHT), kdims=_PLACE)
     layers = [
-        _styled(curtain, _line("dotted", 1), color=palette.NEUTRAL),
-        _styled(hv.Ellipse(goal.x, goal.y, 2 * goal.radius), _line(), color=palette.GOAL),
-        _styled(hv.Path([coast], _PLACE), _line(), color=palette.INK),
+        line(curtain, palette.NEUTRAL, 1.5, "dotted"),
+        line(hv.Ellipse(goal.x, goal.y, 2 * goal.radius), palette.GOAL, 2.5),
+        line(hv.Path([coast], _PLACE), palette.INK, 2.5),
     ]
     for name, colour in _coloured(card, models):
         shot = card.shot(name, number)
@@ -156,14 +147,11 @@ def launch(card: Scorecard, *models: str, number: int = 40) -> hv.Overlay:
         path = outline(start, FLIGHT_STEPS)[:, 1:]
         real = hv.Points(path[-1:], _PLACE, label=f"{name}, real")
         imagined = hv.Points([shot.imagined_ending], _PLACE, label=f"{name}, imagined")
+        cross = {"size": 11, "line_width": 2, "marker": "x"}, {"s": 60, "marker": "X"}
         layers += [
-            _styled(hv.Path([path], _PLACE), _line(width=1.5), color=colour),
-            _styled(real, ({"size": 11}, {"s": 70}), color=colour),
-            _styled(
-                imagined,
-                ({"size": 11, "line_width": 2, "marker": "x"}, {"s": 60, "marker": "X"}),
-                color=colour,
-            ),
+            line(hv.Path([path], _PLACE), colour),
+            styled(real, {"size": 11}, {"s": 70}, color=colour),
+            styled(imagined, *cross, color=colour),
         ]
     title = f"Launch {number} {_setting(card)}"
     return _framed(layers, title, xlim=(0, WIDTH), ylim=(0, HEIGHT))
@@ -186,35 +174,8 @@ def _success(name: str, label: str = "") -> hv.Dimension:
     return hv.Dimension(name, label=label or name, unit="%")
 
 
-def _line(dash: str = "solid", width: float = 2) -> tuple[dict[str, Any], dict[str, Any]]:
-    return {"line_dash": dash, "line_width": width}, {"linestyle": dash, "linewidth": width}
-
-
-def _styled(element: Any, by_backend: tuple[dict[str, Any], dict[str, Any]], **both: Any) -> Any:
-    for backend, own in zip(("bokeh", "matplotlib"), by_backend, strict=True):
-        element = element.opts(backend=backend, **own, **both)
-    return element
-
-
 def _ticks(values: Iterable[float]) -> list[tuple[float, str]]:
     return [(float(value), f"{value:g}") for value in values]
-
-
-def _beside(rows: list[Any], across: Axis, up: Axis) -> list[Any]:
-    """Move each (x, y, name) to the side of its dot where it covers least. Sizes are in pixels."""
-    pixel = np.abs([np.diff(axis.ends)[0] for axis in (across, up)]) / _FRAME
-    dots = [np.array([across.place(x), y]) / pixel for x, y, _ in rows]
-    boxes, moved = [(dot, np.array([5, 5])) for dot in dots], []
-    for dot, (_, _, name) in zip(dots, rows, strict=True):
-        half = np.array([3.2 * len(name), 6])
-        spots = dot + _SIDES * (half + 7)
-        covered = sum(
-            np.maximum(half + size - abs(spots - at), 0).prod(axis=1) for at, size in boxes
-        )
-        boxes.append((spot := spots[np.argmin(covered)], half))
-        x, y = spot * pixel
-        moved.append((*across.values_at([x]), y, name))
-    return moved
 
 
 def _framed(layers: list[Any], title: str, **options: Any) -> hv.Overlay:
@@ -225,7 +186,7 @@ def _framed(layers: list[Any], title: str, **options: Any) -> hv.Overlay:
         {"frame_width": _FRAME[0], "frame_height": _FRAME[1]},
         {"aspect": aspect, "fig_inches": (6.4, 4), "hooks": [_no_minor_ticks]},
     )
-    return _styled(hv.Overlay(layers), sizes, title=title, legend_position="right", **options)
+    return styled(hv.Overlay(layers), *sizes, title=title, legend_position="right", **options)
 
 
 def _no_minor_ticks(plot: Any, element: Any) -> None:

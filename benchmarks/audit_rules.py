@@ -11,11 +11,12 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from courtyard.results.audit import audit, next_race
+import courtyard
 from courtyard.results.audit.analyse.verdicts import BETTER, WORSE
 from courtyard.results.race import compare
 from courtyard.stats.ranks import kendall_taus
 
+audit = functools.partial(courtyard.audit, all_rows=True)  # these tables have no summaries
 ASKED = {"model": "model", "real": "real", "higher": "sim"}
 
 
@@ -155,23 +156,23 @@ def share(trial, runs, *arguments):
 
 
 def rival_is_dropped(stream, models, design):
-    """A pilot of 50 trials prescribes a number. With that many, is the rival 10 points behind
-    dropped? The other models are 10 to 30 points behind."""
-    rates = np.append(0.6, np.linspace(0.5, 0.3, models - 1))[:, None]
+    """A pilot of 50 trials prescribes a number for its contenders. With that many, are those that
+    are 10 points behind dropped, each by itself?"""
+    rates = np.append(0.6, np.full(models - 1, 0.5))[:, None]
 
-    def standing(trials):
+    def standing(rates, trials):
         if design == "separate":
             return counts(stream, rates[:, 0], trials).trials
-        luck = np.where(
-            stream.random((models, trials)) < 0.6,
-            stream.random(trials),
-            stream.random((models, trials)),
+        shape = len(rates), trials
+        luck = np.where(stream.random(shape) < 0.6, stream.random(trials), stream.random(shape))
+        table = long_table(
+            ("model", "trial"), real=luck < rates if design == "shared" else rates + luck
         )
-        real = luck < rates if design == "shared" else rates + luck
-        table = long_table(("model", "trial"), real=real)
         return audit(table, model="model", real="real", trial_id="trial", gap=0.1).groups[0].trials
 
-    return "1" not in standing(standing(50).trials_needed).could_be_best
+    pilot = standing(rates, 50)
+    batch = standing(rates[: max(len(pilot.could_be_best), 2)], pilot.trials_needed)
+    return "1" not in batch.could_be_best
 
 
 def ceilings(runs, low, high, trials):
@@ -195,9 +196,9 @@ def overall_coverage(runs, models):
     return share(overall_is_covered, runs, np.mean(taus), models)
 
 
-def obeyed(stream, rates, is_graded=False, rounds=600):
+def obeyed(stream, rates, is_graded=False):
     """The winner that a user ends with, or None, if they start from an undecided table of 20 trials
-    each and do as they are told. They look after every round, and give up after `rounds`."""
+    each and do as they are told. They look after every round, and stop at the advised number."""
 
     def run(policies, trials):
         chances = np.array(rates)[[*map(int, policies)], None] + np.zeros(trials)
@@ -213,15 +214,17 @@ def obeyed(stream, rates, is_graded=False, rounds=600):
     while not race:
         pilot = run([*map(str, range(len(rates)))], 20)
         answer = audit(pilot, model="policy", real="score", trial_id="trial")
-        race = next_race(answer)
+        race = answer.next_race
     advice = answer.findings[-1]
-    if not advice.answer.startswith("Race"):
-        return None
     options = dict(zip(*[iter(shlex.split(advice.command)[3:])] * 2, strict=True))
     asked = {name[2:].replace("-", "_"): value for name, value in options.items()}
     if "range" in asked:
         asked["range"] = tuple(map(float, asked["range"].split(",")))
-    return compare(run(race.policies, rounds), **asked).better  # it stops at the first verdict
+    log = run(race.policies, race.rounds)
+    whole = compare(log, **asked)
+    left = whole.dropped | whole.contradicted
+    is_run = log.trial <= log.policy.map(left).fillna(race.rounds)  # one that has left runs no more
+    return compare(log[is_run], **asked).better
 
 
 def obeyed_with_seeds(stream, rates, _):
@@ -273,11 +276,11 @@ def main(runs):
     )
     for kind in ("successes", "graded", "seeds"):
         for models in (2, 5):
-            equal, apart = [0.5] * models, [0.55] + [0.4] * (models - 1)
+            equal, apart = [0.5] * models, [0.6] + [0.5] * (models - 1)
             print(
                 f"Obeying the advice, {models} policies, {kind}:",
-                f"a false winner in {obedience(runs, equal, kind)[0]:.1%},",
-                f"one 15 points ahead in {obedience(runs // 4, apart, kind)[1]:.1%}",
+                f"a false winner in {obedience(runs // 2, equal, kind)[0]:.1%},",
+                f"the stated gap of 10 points in {obedience(runs // 2, apart, kind)[1]:.1%}",
             )
 
 

@@ -12,7 +12,7 @@ import pandas as pd
 from benchmarks.timing import in_turns, median_ms, one_core, report
 from courtyard.results.race import compare
 from courtyard.results.tables import load
-from courtyard.stats.race import STAKES, race, round_scores, shortfall
+from courtyard.stats.race import STAKES, contradicted, race, round_scores, rounds_to_win, shortfall
 
 
 def binary(*rates):
@@ -44,6 +44,16 @@ def on_tasks(*rates):
 
     def draw(stream, rounds):
         return round_scores(stream.random((*np.shape(rates), rounds)) < np.expand_dims(rates, -1))
+
+    return draw
+
+
+def in_blocks(better, worse):
+    """Equal policies, on a list of starts whose first half suits one and second half the other."""
+
+    def draw(stream, rounds):
+        first_half = np.arange(rounds)[:, None] < rounds // 2
+        return stream.random((rounds, 2)) < np.where(first_half, [better, worse], [worse, better])
 
     return draw
 
@@ -90,6 +100,16 @@ def simulate(draw, rounds, races):
         (e.winner is not None, e.winner == 0, e.left_at[0] > 0, e.rounds_run.sum()) for e in ends
     ]
     return np.mean(facts, axis=0)
+
+
+def winners_after(draw, rounds, races):
+    """The shares of races that the rule stops, and that keep their winner through all rounds."""
+    stream, stopped, named = np.random.default_rng(0), 0, 0
+    for _ in range(races):
+        standing = race(scores := draw(stream, rounds).astype(float))
+        stopped += standing.winner is not None
+        named += standing.winner is not None and not contradicted(scores, standing).any()
+    return stopped / races, named / races
 
 
 def shortfall_misses(rates, looks, races):
@@ -160,6 +180,17 @@ def promises():
     for rates in ([0.6, 0.5], [0.55, 0.5, 0.5, 0.45]):
         misses = shortfall_misses(rates, [5, 10, 20, 40, 80, 160], 500)
         print(f"{rates}: the leader's shortfall is understated at any of six looks in {misses:.1%}")
+    for name, draw, rounds in (
+        ("in blocks, 80 and 30 %", in_blocks(0.8, 0.3), 60),
+        ("in blocks, 60 and 40 %", in_blocks(0.6, 0.4), 300),
+        ("55 and 40 %", binary(0.55, 0.4), 400),
+    ):
+        stopped, named = winners_after(draw, rounds, 1500)
+        print(f"{name}, all {rounds} rounds run: {stopped:.1%} stop, and {named:.1%} name a winner")
+    for rates in ([0.7, 0.6], [0.95, 0.85], [0.8, 0.3], [0.55, *[0.45] * 4], [0.7, *[0.5] * 11]):
+        rounds = rounds_to_win(rates[0] - rates[1], sum(p * (1 - p) for p in rates[:2]), len(rates))
+        won = simulate(binary(*rates), rounds, 1500)[1]
+        print(f"{rates}: priced at {rounds} rounds, and won in {won:.1%}")
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """Numbers and lists as messages and sentences write them."""
 
+import re
 from collections.abc import Sequence
 
 
@@ -10,7 +11,7 @@ def listed(names: Sequence[str], most: int = 5) -> str:
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+    return f"{count:,} {noun if count == 1 else re.sub('(?<=[^aeiou])y$', 'ie', noun) + 's'}"
 
 
 def rounded(value: float) -> str:

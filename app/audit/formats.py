@@ -35,7 +35,7 @@ class Format:
     write: Callable[["Audit", str | None, str], str]
     choices: Mapping[str, Has] = field(default_factory=dict)  # each with whether an audit has it
     needs_choice: bool = False
-    shows_notes: bool = True  # if not, the command also prints them on stderr
+    shows_notes: bool = True  # if not, the command also says on stderr how it read the table
 
 
 FORMATS = {

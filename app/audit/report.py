@@ -3,9 +3,10 @@
 import functools
 from importlib.metadata import version
 
-from app.charts.audit.marks import Cloud, Intervals, label_places
+from app.charts.audit.marks import Cloud, Intervals
 from app.views import text
 from courtyard.results.audit import Audit, sentences, tables
+from courtyard.results.tables import with_notes
 
 ROLES = {  # each is a field of the audit's question
     "model": "model",
@@ -36,11 +37,11 @@ def report(audit: Audit, source: str = "a table") -> str:
         source=source,
         roles=roles,
         version=version("courtyard"),
+        opening=with_notes(audit.understood, audit.notes),
         tables=tables,
         sentences=sentences,
         passage=functools.partial(text.macro, "audit"),
         Cloud=Cloud,
         Intervals=Intervals,
         PLOT=PLOT,
-        label_places=label_places,
     )

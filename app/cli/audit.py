@@ -10,9 +10,11 @@ import courtyard
 from app.audit.formats import CHARTS, FORMATS
 from app.cli import Commands
 from app.cli._options import Once
+from app.cli._table_options import add_table_options, table_options
 from courtyard import checks
 from courtyard.checks import InputError
 from courtyard.files import write_whole
+from courtyard.formatting import listed
 
 _SEVERAL = {
     "model": "names a model; repeat it if several columns do so together",
@@ -30,36 +32,32 @@ _SINGLE = {
     "step": "numbers a run's checkpoints",
     "simulated": "each trial's simulated outcome, also where none was run for real",
 }
-_OTHERS = ("real_lower", "gap", "wide", "header", "sheet", "join")
+_OTHERS = ("counts", "series", "join", "gap")
 
 
 def add_commands(commands: Commands) -> None:
     parser = commands.add_parser(
         "audit", help="find your best model, and whether a cheap metric would have found it"
     )
-    parser.add_argument(
-        "files",
-        metavar="FILE",
-        nargs="+",
-        help="a CSV, TSV, Markdown, JSON, JSON Lines, Parquet or xlsx table, or - to read a pipe; "
-        "several files are one model each",
-    )
+    add_table_options(parser)
     columns = parser.add_argument_group("columns")
     for name, text in _SEVERAL.items():
         columns.add_argument(f"--{name}", metavar="COL", action="append", default=[], help=text)
     for name, text in _SINGLE.items():
         option = f"--{name.replace('_', '-')}"  # "run" alone already names the command's function
         columns.add_argument(option, dest=f"{name}_column", metavar="COL", action=Once, help=text)
-    columns.add_argument("--real-lower", action="store_true", help="a lower outcome is better")
+    columns.add_argument("--counts", action="store_true", help="the outcomes count successes")
     columns.add_argument(
-        "--gap", type=_gap, action=Once, help="the gap to detect (default for rates: 0.1)"
+        "--series",
+        metavar="trials|ends",
+        action=Once,
+        help="lists or wide columns hold trials, or learning curves whose ends count",
     )
-    shape = parser.add_argument_group("shape")
-    shape.add_argument("--header", metavar="ROW", action=Once, help="the header's row: 3, or 1,2")
-    shape.add_argument("--sheet", metavar="NAME", action=Once, help="the workbook's sheet")
-    shape.add_argument("--wide", action="store_true", help="each column is a model")
-    shape.add_argument("--join", metavar="FILE", action=Once, help="a second table, of proxies")
+    columns.add_argument(
+        "--join", metavar="FILE", nargs="+", action=Once, help="more tables, which hold proxies"
+    )
     output = parser.add_argument_group("output")
+    output.add_argument("--gap", type=_gap, action=Once, help="the gap to plan for (rates: 0.1)")
     output.add_argument("--figure", metavar="FILE", type=Path, help="also save a PDF, SVG or PNG")
     output.add_argument("--chart", choices=CHARTS, action=Once, help="what --figure shows")
     output.add_argument("--proxy", metavar="COL", action=Once, help="the proxy of --chart scatter")
@@ -78,7 +76,7 @@ def run(arguments: Namespace) -> None:
         raise InputError("--chart and --proxy choose what --figure shows, so give that too.")
     options = {name: getattr(arguments, name) for name in (*_SEVERAL, *_OTHERS)}
     options |= {name: getattr(arguments, f"{name}_column") for name in _SINGLE}
-    answer = courtyard.audit(arguments.files, **options)
+    answer = courtyard.audit(arguments.files, **options, **table_options(arguments))
     name = next((name for name in FORMATS if getattr(arguments, name)), None)
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", UserWarning)
@@ -89,15 +87,16 @@ def run(arguments: Namespace) -> None:
             )
             write_whole(arguments.figure, content)
         if name:
-            source = " and ".join(
-                Path(one).name for one in [*arguments.files, arguments.join] if one
-            )
+            source = listed([Path(one).name for one in [*arguments.files, *(arguments.join or ())]])
             choice = getattr(arguments, name)
             text = FORMATS[name].write(answer, None if choice is True else choice, source)
         else:
             text = answer.to_text() + "\n"
     sys.stdout.write(text)
-    notes = [*answer.notes] if name and not FORMATS[name].shows_notes else []
+    notes: list[str] = []
+    if name and not FORMATS[name].shows_notes:
+        print(answer.understood, file=sys.stderr)
+        notes += answer.notes
     for note in dict.fromkeys([*notes, *(str(warning.message) for warning in caught)]):
         print(f"Note: {note}", file=sys.stderr)
 

@@ -7,5 +7,6 @@
 - `price`: how many launches an answer costs; `exact` stands in where they are few.
 - `simulations`: seeded experiments that check those prices.
 - `race`, `stopping`: comparisons that may be looked at after every round of trials.
+- `order`: whether outcomes were sorted, which would mislead a race or a paired test.
 - `assisted`: a real success rate, narrowed by simulated trials.
 """

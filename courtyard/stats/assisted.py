@@ -13,6 +13,7 @@ from scipy.special import stdtrit
 
 from courtyard.arrays import Floats
 from courtyard.checks import InputError
+from courtyard.stats.normal import Z_95
 from courtyard.stats.rates import wilson
 
 _DOUBT = 0.5  # made-up trials in each corner of the table of real against simulated outcomes
@@ -25,6 +26,7 @@ class Assisted(NamedTuple):
     low: Any
     high: Any
     worth: Any
+    error: Any  # the standard error
 
 
 def assisted_interval(real: ArrayLike, simulated: ArrayLike, simulated_only: ArrayLike) -> Assisted:
@@ -52,9 +54,22 @@ def assisted_interval(real: ArrayLike, simulated: ArrayLike, simulated_only: Arr
     worth = n / (paired_share + (1 - paired_share) * unexplained)
     if successes:
         rate = np.clip(rate, 0, 1)
-        return Assisted(rate, *wilson(rate * worth, worth), worth)
-    margin = stdtrit(n - 1, 0.975) * real.std(-1, ddof=1) / np.sqrt(worth)
-    return Assisted(rate, rate - margin, rate + margin, worth)
+        low, high = wilson(rate * worth, worth)
+        return Assisted(rate, low, high, worth, (high - low) / (2 * Z_95))
+    seen, unseen = real.var(-1, ddof=1), _unseen_variance(real, simulated, everything)
+    error = np.sqrt(seen / worth + unseen / n)
+    margin = stdtrit(n - 1, 0.975) * error
+    worth = np.where(error > 0, _ratio(seen + unseen, error**2), worth)
+    return Assisted(rate, rate - margin, rate + margin, worth, error)
+
+
+def _unseen_variance(real: Floats, simulated: Floats, everything: Floats) -> Floats:
+    """What lies in simulated trials unlike any that was run for real, such as rare failures. The
+    fit knows nothing of those, so the simulator is no help with them."""
+    seen = simulated.min(-1, keepdims=True), simulated.max(-1, keepdims=True)
+    sizes = (real**2).mean(-1), (simulated**2).mean(-1)  # the simulator may have other units
+    scale = np.where(np.minimum(*sizes) > 0, _ratio(*sizes), 1)
+    return scale * ((everything - everything.clip(*seen)) ** 2).mean(-1)
 
 
 def _are_successes(outcomes: Floats) -> bool:

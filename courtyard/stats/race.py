@@ -3,19 +3,21 @@
 It tests by betting (Waudby-Smith and Ramdas, arXiv:2010.09686). Each rival bets that it will
 outscore a policy in the next round. Against the true best no such bet is favourable, so by Ville's
 inequality the rivals' mean wealth ever reaches `2 / alpha` with a chance of `alpha / 2` at most.
+That takes a best that is the best in every round, as it is if the starts come in a random order.
 """
 
+import functools
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.optimize import brentq
-from scipy.special import logsumexp
+from scipy.special import logsumexp, ndtri
 
 from courtyard import checks
-from courtyard.arrays import Floats
+from courtyard.arrays import Bools, Floats, frozen
 from courtyard.checks import InputError
 from courtyard.pacing import checkpoint
 from courtyard.stats.stopping import ALPHAS, LIMITS, evidence, stopping_rule
@@ -24,6 +26,7 @@ Trials = Sequence[Sequence[Sequence[float]]]  # [policy][task], each in the orde
 
 POLICIES = (2, 12)
 STAKES = np.array([0.1, 0.2, 0.35, 0.55, 0.8, 0.95])  # shares of wealth; one suits any gap
+_PRICED = np.unique(np.geomspace(5, 5000, 150).astype(int))  # rounds; no lab could run more
 _CHUNK = 128  # rounds that are bet at once; the wealth cannot overflow in so few
 
 
@@ -56,10 +59,6 @@ class Standing:
 class Rules:
     """What is settled before the first trial."""
 
-    # The columns in which a log carries alpha, the limit and the range. A plain "alpha" or "limit"
-    # could be a policy's own parameter.
-    COLUMNS: ClassVar = ("race_alpha", "race_limit", "race_low", "race_high")
-
     alpha: float = 0.05
     limit: int | None = None  # on rounds
     range: tuple[float, float] | None = None  # of the scores, if it is stated
@@ -82,14 +81,14 @@ class Rules:
         return (policies, tasks, self.range) == (2, 1, None) and self.limit is not None
 
     def scores(self, trials: Trials) -> Floats:
-        """(rounds, policies), from 0 for the worst to 1 for the best, up to the limit."""
+        """(rounds, policies), from 0 for the worst to 1 for the best."""
         worst, best = self.ends[::-1] if self.lower_is_better else self.ends
-        return (round_scores(trials)[: self.limit] - worst) / (best - worst)
+        return (round_scores(trials) - worst) / (best - worst)
 
     def run(self, trials: Trials) -> Standing:
         if self.limit and self.is_exact(len(trials), len(trials[0])):
             return exact_race(self.scores(trials), self.limit, self.alpha)
-        return race(self.scores(trials), self.alpha)
+        return race(self.scores(trials)[: self.limit], self.alpha)
 
 
 def round_scores(trials: Trials) -> Floats:
@@ -142,6 +141,62 @@ def exact_race(successes: ArrayLike, limit: int, alpha: float = 0.05) -> Standin
     needed = needed if rule.can_stop.any() else np.full(limit, np.inf)
     against = np.stack([-z, z], axis=1) / needed[: len(z), None]
     return Standing(left_at, against.clip(0, 1))
+
+
+def contradicted(scores: Floats, standing: Standing, alpha: float = 0.05) -> Bools:
+    """For each policy, whether it left, and its later rounds in `scores` undo the case against it.
+
+    They do if no policy that is still in leads it, over all the rounds that both ran, by the margin
+    of a one-sided test or by as much as when it left. Starts that were listed kind by kind can send
+    either of two equal policies out, but the whole list shows a lead no more often than luck does.
+    """
+
+    def lead_over(policy: int, rounds: int) -> float:
+        gaps = np.nan_to_num(scores[:rounds, standing.still_in] - scores[:rounds, [policy]])
+        return float((gaps.sum(0) / np.sqrt((gaps**2).sum(0)).clip(1e-12)).max())
+
+    return np.array(
+        [
+            left > 0
+            and lead_over(policy, len(scores)) < min(-ndtri(alpha), lead_over(policy, left) - 1e-9)
+            for policy, left in enumerate(standing.left_at)
+        ]
+    )
+
+
+def rounds_to_win(gap: float, variance: float, policies: int) -> int | None:
+    """The rounds within which a policy `gap` ahead of all others wins four races in five, at an
+    alpha of 0.05, or None if they are too many. `variance` is that of one round's lead.
+
+    The leads of 4,000 seeded races are drawn from the normal law, and set against the lead at which
+    the winner's bets alone reach the bar.
+    """
+    leads = np.geomspace(0.005, 1, 200)
+    # A round is taken as a win, a tie or a loss, of the size that gives this mean and variance.
+    squares = variance + leads**2
+    size = np.minimum(squares / leads, 1)
+    wins, losses = ((squares / size + side * leads) / (2 * size) for side in (1, -1))
+    gains = size[:, None] * STAKES
+    growth = wins[:, None] * np.log1p(gains) + losses[:, None] * np.log1p(-gains)
+    wealth = np.logaddexp.reduce(_PRICED[:, None, None] * growth, axis=2)
+    bar = np.log(2 / 0.05 * (policies - 1) * len(STAKES))
+    needed = np.array([np.interp(bar, own, leads, right=np.inf) for own in wealth], np.float32)
+    # A race also looks between the priced rounds. This is Siegmund's correction for that.
+    needed -= 0.583 * math.sqrt(variance) * (np.sqrt(np.diff(_PRICED, prepend=4)) - 1) / _PRICED
+    has_won = np.ones(_luck(0).shape, bool)
+    for rival in range(1, policies):
+        is_ahead = gap + (_luck(0) - _luck(rival)) * math.sqrt(variance / 2) >= needed
+        has_won &= np.logical_or.accumulate(is_ahead, axis=1)
+    shares = has_won.mean(0)
+    return math.ceil(np.interp(0.8, shares, _PRICED)) if shares[-1] >= 0.8 else None
+
+
+@functools.cache
+def _luck(policy: int) -> NDArray[np.float32]:
+    """(races, priced rounds): the mean of a standard normal over the rounds so far."""
+    steps = np.random.default_rng(policy).standard_normal((4000, len(_PRICED)))
+    walks = np.cumsum(steps * np.sqrt(np.diff(_PRICED, prepend=0)), axis=1)
+    return frozen((walks / _PRICED).astype(np.float32))
 
 
 def shortfall(scores: ArrayLike, standing: Standing, policy: int, alpha: float = 0.05) -> float:

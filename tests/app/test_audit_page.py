@@ -59,7 +59,9 @@ def test_the_example_opens_on_three_findings_and_a_chart_of_the_taus():
 def test_a_broken_file_takes_the_old_answer_away_and_a_mended_one_keeps_the_choices():
     tab = Tab().upload(TABLE).set(roles="model higher real", real_lower="1")
     assert "tau -1.00" in tab.text("findings")
-    assert "broken.csv cannot be read" in tab.upload("nothing", "broken.csv").text("answer")
+    assert "The file “broken.csv” cannot be read" in tab.upload("nothing", "broken.csv").text(
+        "answer"
+    )
     assert "broken.csv" in tab.ask(act=["download", "html"]).notes[0].lower()
     assert "download" not in tab.answer
     assert "Row 3, column 'outcome': 'oops'" in tab.upload(TABLE.replace("2,2", "2,oops")).text(
@@ -101,7 +103,9 @@ def test_tables_are_turned_stacked_and_joined():
     tab.upload("scene,ours,theirs\n1,1,0\n2,1,1").set(roles="trial_id outcomes outcomes")
     assert "ours leads with 100 % of 2 trials" in tab.text("findings")
     tab.upload("name,real\na,1\nb,2\nc,3")
-    assert "no column of numbers" in tab.upload("name,size\na,S\nb,M", action="join").notes[0]
+    assert (
+        "no column in “mine.txt” that" in tab.upload("name,real\na,1\nb,2", action="join").notes[0]
+    )
     tab.upload("name,loss\nx,1\ny,2", action="join").set(roles="model real lower")
     assert "No name is in both" in tab.text("answer")
     tab.upload("name,loss\nc,1\nb,2\na,3\nz,0", action="join").set(roles="model real lower")
@@ -140,6 +144,50 @@ def test_roles_follow_names_when_either_file_is_replaced():
     assert tab.state["roles"] == "model real skip higher lower"
     assert "tau 1.00" in findings and "tau 1.00" in tab.upload(real).text("findings")
     assert tab.state["roles"] == "model real skip higher lower"
+
+
+def test_a_typo_in_the_second_file_is_named():
+    tab = Tab().upload(TABLE).upload("name,sim,mse\nsecret,1,3\nb,0.55.8,2\nc,3,1", action="join")
+    assert "tau" in tab.set(roles="model skip real skip lower").text("findings")
+    problem = tab.set(roles="model skip real higher").text("answer")
+    assert "In the table of proxies: Row 3, column 'sim': '0.55.8'" in problem
+
+
+def test_a_second_file_can_be_removed_and_does_not_outlive_its_table():
+    def joined():
+        return Tab().upload(TABLE, "a.csv").upload("name,loss\nx,1\ny,2", "b.csv", "join")
+
+    tab = joined().set(roles="model higher real")
+    assert b"<title>Audit of a.csv</title>" in tab.download("html")
+    assert "No name is in both" in tab.set(roles="model higher real lower").text("answer")
+    assert "tau 1.00" in tab.ask(act=["unjoin", ""]).text("findings")
+    assert tab.state["roles"] == "model higher real" and "b.csv" not in tab.text("layout")
+    tab = joined().set(roles="model higher real lower").upload(TABLE, "c.csv")
+    assert tab.state["roles"] == "model higher real" and "problem" not in tab.shown["answer"]
+
+
+def test_two_columns_with_one_role_are_named_and_the_advice_works():
+    tab = (
+        Tab()
+        .upload("policy,cup,lid,n\nA,18,17,20\nB,7,9,20")
+        .set(roles="model successes skip trials")
+    )
+    assert "“cup” and “lid” have it" in tab.ask(act=["assign", "2 successes"]).text("answer")
+    assert "“Outcomes count successes”" in tab.set(roles="model task task trials").text("answer")
+    assert "Outcomes count successes" in tab.text("layout") and "A series" not in tab.text("layout")
+    assert "A, on these tasks" in tab.set(counts="1").text("findings")
+    assert "1 task ('cup')" in tab.set(where="'task!=lid'").text("notes")
+
+
+@pytest.mark.parametrize("roles", ["run model real", "by model real", "model model real"])
+def test_a_tallys_file_sets_its_own_roles_and_only_the_race_may_judge_it(roles):
+    rows = (f"{n},a,{3 + n % 2},0.05,0,4\n{n},b,{n % 3},0.05,0,4" for n in range(1, 6))
+    log = "\n".join(["trial,policy,score,race_alpha,race_low,race_high", *rows])
+    tab = Tab().upload(log)
+    assert tab.state["roles"] == "trial_id model real skip skip skip"
+    assert "No winner: a and b are still in" in tab.text("findings")
+    assert "can only be judged round by round" in tab.set(roles=roles).text("answer")
+    assert tab.upload(log).state["roles"].startswith("trial_id model real")
 
 
 def test_a_packed_file_is_charged_for_what_it_unpacks_to(monkeypatch):

@@ -171,9 +171,14 @@ def test_a_damaged_tap_or_a_wrong_file_loses_nothing():
     page = started(policies="a, b", taps="AB")
     before = page.state()
     assert len(page.read({"taps": "AB!", "deal": "x"}) + page.read({"taps": "a" * 20_001})) == 3
-    with pytest.raises(InputError, match="no column 'policy'"):
+    with pytest.raises(InputError, match="has the columns trial, policy"):
         page.act("load", Upload("other.csv", b"trial,name,success\n1,a,1\n1,b,0\n"))
     assert page.state() == before
+
+
+def test_a_log_in_which_lower_is_better_is_not_tallied_the_wrong_way():
+    with pytest.raises(InputError, match="a lower score is better"):
+        opened().act("load", Upload("t.csv", b"trial,policy,success,race_lower\n1,a,1,1\n1,b,0,1"))
 
 
 def test_a_link_to_the_setup_names_the_race_and_starts_nothing():

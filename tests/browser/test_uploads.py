@@ -31,8 +31,10 @@ def test_both_tables_and_their_roles_outlive_a_lost_connection(visit):
     assert "real.csv and proxies.csv" in tab.settle().slot("preview")
     assert (tab.slot("findings"), tab.text("#notes")) == (findings, "")
 
-    tab.upload("new.csv", REAL).cut_after_next_request().page.evaluate("courtyard.set({})")
-    assert "new.csv and proxies.csv" in tab.settle().slot("preview")
+    tab.upload("real.csv", REAL).cut_after_next_request().page.evaluate("courtyard.set({})")
+    assert "real.csv and proxies.csv" in tab.settle().slot("preview")
+    tab.click("[data-act=unjoin]").cut_after_next_request().page.evaluate("courtyard.set({})")
+    assert "proxies.csv" not in tab.settle().slot("preview") + tab.slot("layout")
 
 
 def test_a_file_can_be_stopped_on_its_way(visit):

@@ -10,13 +10,13 @@ from numpy.typing import ArrayLike
 
 from app.charts.common.axes import Axis
 from app.charts.common.rows import strip_heights
+from app.charts.paper.labels import Label, placed_labels
 from app.views.formats import shortened
 from courtyard.arrays import Floats
 from courtyard.results.audit import LEADERS, Answer, Group, Judgement, tables
 
 _ALL_NAMED_UP_TO = 25
-_DECADES = 100  # a proxy that spans this factor gets a log axis
-_LETTER, _LINE = 6.4, 13  # about what a label's text takes
+_LOG_SPAN = {False: 100, True: 20}  # from which a score, or an error, gets a logarithmic axis
 _TAU = Axis("Kendall’s τ with the real outcome", -1, 1)
 
 
@@ -36,7 +36,8 @@ class Intervals:
     @classmethod
     def of_proxies(cls, answer: Answer, longest: int = 23) -> "Intervals":
         names, verdicts = list(answer.headline), list(answer.headline.values())
-        counts = [f" (n = {v.n:,})" * (len({v.n for v in verdicts}) > 1) for v in verdicts]
+        differ = len({verdict.n for verdict in verdicts}) > 1
+        counts = [f" (n = {verdict.n:,})" if differ else "" for verdict in verdicts]
         short = distinct_labels(names, longest - max(map(len, counts)))
         labels = [label + count for label, count in zip(short, counts, strict=True)]
         groups = answer.groups if len(answer.groups) > 1 else ()
@@ -60,22 +61,19 @@ class Intervals:
         cls, answer: Answer, group: Group | None = None, longest: int = 23
     ) -> "Intervals":
         """The leaders of one group or, with none named, of the whole table."""
-        trials, scale = (
-            group.trials if group else answer.standings,
-            100 if answer.outcome.is_rate else 1,
-        )
+        trials = group.trials if group else answer.standings
+        scale = 100 if answer.outcome.is_rate else 1
         leaders = trials.models[:LEADERS] if trials else ()
         names = [one.model for one in leaders]
         value, low, high = (
             scale * _floats([(m.rate, m.low, m.high) for m in leaders]).reshape(-1, 3).T
         )
-        means = [tables.group_means(answer, one) for one in answer.groups]
-        cells = scale * _floats([[own.get(name) for own in means] for name in names])
         faint = np.empty((2, 0))
-        if not group and len(means) > 1:
+        if not group and len(answer.groups) > 1:
+            cells = scores_by_group(answer, names)[0].T
             faint = np.array([cells, strip_heights(*cells.shape)])[:, ~np.isnan(cells)]
         turned = tables.is_lower_better(answer)
-        label = shortened(tables.outcome_name(answer), 30) + ", lower is better" * turned
+        label = shortened(tables.outcome_name(answer), 30) + (", lower is better" if turned else "")
         axis = Axis.around([*value, *low, *high, *faint[0]], label, turned)
         labels = [
             f"{label}  ({one.letters})" if one.letters and len(names) > 1 else label
@@ -102,11 +100,8 @@ class Cloud:
     @classmethod
     def of(cls, group: Group, proxy: str) -> "Cloud":
         results, verdict = group.results, group.proxies[proxy]
-        score, real, scale = (
-            group.paired[proxy].proxy,
-            results.real,
-            100 if results.real.is_rate else 1,
-        )
+        score, real = group.paired[proxy].proxy, results.real
+        scale, unit = (100, " (%)") if real.is_rate else (1, "")
         drawn = np.flatnonzero(np.isfinite(score.values) & np.isfinite(real.values))
         names = [results.names[model] for model in drawn]
         x, y = score.values[drawn], scale * real.values[drawn]
@@ -119,21 +114,17 @@ class Cloud:
         if results.is_count and real.lower_is_better:  # the trials speak of successes
             ends = 1 - ends[::-1]
         low, high = scale * ends
+        are_successes = results.is_count and group.trials and not real.lower_is_better
+        outcome = "real success" if are_successes else shortened(real.name, 33)
         leaders = {*verdict.winners[:3], *verdict.real_winners[:3]}
         named = [name for name in names if len(names) <= _ALL_NAMED_UP_TO or name in leaders]
         labels = dict(zip(named, distinct_labels(named, 29), strict=True))
-        starred, spans_decades = (
-            set(verdict.winners[:_ALL_NAMED_UP_TO]),
-            len(x) and x.max() >= _DECADES * x.min(),
-        )
+        starred = set(verdict.winners[:_ALL_NAMED_UP_TO])
+        is_log = len(x) and x.max() >= _LOG_SPAN[score.lower_is_better] * x.min()
         return cls(
             names,
-            Axis.around(x, shortened(proxy, 45), score.lower_is_better, bool(spans_decades)),
-            Axis.around(
-                [y, low, high],
-                shortened(real.name, 33) + " (%)" * real.is_rate,
-                real.lower_is_better,
-            ),
+            Axis.around(x, shortened(proxy, 45), score.lower_is_better, bool(is_log)),
+            Axis.around([y, low, high], outcome + unit, real.lower_is_better),
             x,
             y,
             low,
@@ -142,6 +133,19 @@ class Cloud:
             [model for model, name in enumerate(names) if name in starred],
             verdict.n - len(names),
         )
+
+    def placed(self, width: float, height: float) -> list[Label]:
+        """The labels, in a plot that is so many font sizes wide and high."""
+        return placed_labels(self.across, self.up, self.x, self.y, self.labels, (width, height))
+
+
+def scores_by_group(answer: Answer, names: Sequence[str]) -> Floats:
+    """[value, low, high or leads; group; model], in percent for rates."""
+    scores = [tables.group_scores(answer, group) for group in answer.groups]
+    cells = _floats([[own.get(name, [None] * 4) for name in names] for own in scores])
+    return np.moveaxis(cells.reshape(len(scores), -1, 4), 2, 0) * (
+        100 if answer.outcome.is_rate else 1
+    )
 
 
 def distinct_labels(names: Sequence[str], longest: int) -> list[str]:
@@ -164,40 +168,6 @@ def distinct_labels(names: Sequence[str], longest: int) -> list[str]:
         label if repeats[label] == 1 else f"{shortened(label, longest - 5)} #{place}"
         for place, label in enumerate(labels, 1)
     ]
-
-
-def label_places(
-    cloud: Cloud, plot: tuple[int, int, int, int]
-) -> list[tuple[str, float, float, float, float]]:
-    """Each label with its dot's place and its own: the nearest spot that covers least.
-
-    `plot` is the left, top, width and height that the cloud fills.
-    """
-    left, top, width, height = plot
-    (x0, x1), (y0, y1) = cloud.across.ends, cloud.up.ends
-    xs = left + width * (cloud.across.place(cloud.x) - x0) / (x1 - x0)
-    ys = top + height * (y1 - cloud.y) / (y1 - y0)
-    named = [place for place, label in enumerate(cloud.labels) if label]
-    taken = [(xs[place], ys[place], 6.0) for place in named]  # centres and half widths
-    places = []
-    for place in named:
-        half = _LETTER * len(cloud.labels[place]) / 2
-        spots = np.array(
-            [
-                (np.clip(xs[place] + side * (half + 11), left + half, left + width - half), y)
-                for lines in (0, -1, 1, -2, 2, -3, 3, -4, 4)
-                for side in (1, -1)
-                if top + 4 <= (y := ys[place] + lines * _LINE) <= top + height - 4
-            ]
-        )
-        other_x, other_y, other_half = np.transpose(taken)
-        clashes = (abs(spots[:, :1] - other_x) < half + other_half) & (
-            abs(spots[:, 1:] - other_y) < _LINE - 1
-        )
-        x, y = spots[clashes.sum(1).argmin()]
-        taken.append((x, y, half + 2))
-        places.append((cloud.labels[place], xs[place], ys[place], x, y))
-    return places
 
 
 def _taus(verdicts: Sequence[Judgement]) -> tuple[Floats, Floats, Floats]:

@@ -5,7 +5,6 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 import courtyard
 from app.audit.formats import CHARTS, FIGURE_TYPES, FORMATS, available
@@ -27,8 +26,17 @@ from app.views.frames import Download, Frame, data
 from app.views.page import action, derived, part
 from courtyard import checks
 from courtyard.checks import InputError
-from courtyard.results.audit import LEADERS, Audit, Auditor, Group, next_race, sentences, tables
-from courtyard.results.tables import MODEL, OUTCOME, SERVER, Question, label, reshaped
+from courtyard.formatting import listed
+from courtyard.results.audit import LEADERS, Audit, Auditor, Group, sentences, tables
+from courtyard.results.tables import (
+    SERVER,
+    Layout,
+    Question,
+    label,
+    parse_where,
+    read,
+    with_notes,
+)
 
 _PREVIEW_ROWS = 3
 _MOST_ROWS_DRAWN = 100
@@ -66,11 +74,8 @@ class AuditPage(TableState):
     @part
     def preview(self) -> Frame:
         table, is_own = self.table, bool(self.files or self.had_upload)
-        layout = ["sheet"] * (len(self.sheet_options()) > 2) + ["header", "turned"]
-        controls = [*map(self.control, layout)] if self.files else []
-        frame = {"layout": self.passage("layout", controls, SERVER.file_bytes) if is_own else ""}
         if isinstance(table, str):
-            return frame | {"preview": ""}
+            return {"preview": ""}
         shown = [(table, 0, PAGE_ROLES)]
         if self.joined_columns:
             shown.append(
@@ -84,9 +89,26 @@ class AuditPage(TableState):
             )
             for one, *rest in shown
         ]
-        return frame | {
+        return {
             "preview": self.passage("preview", self.source, table, grids, [*self.roles], is_own)
         }
+
+    @part
+    def layout(self) -> Frame:
+        """How the table is read. A rare choice appears only where it could matter."""
+        if not self.files:
+            return {"layout": self.passage("layout", [], "", 0) if self.had_upload else ""}
+        answer = self._answer
+        messages = answer if isinstance(answer, str) else " ".join(answer.notes)
+        is_offered = {
+            "sheet": len(self.sheet_options()) > 2,
+            **dict.fromkeys(["header", "where", "turned"], True),
+            "series": self.series or "--series" in messages or self.roles.having("step"),
+            "counts": self.counts or "--counts" in messages,
+            "all_rows": self.all_rows or "summary" in messages,
+        }
+        controls = [self.control(name) for name, offered in is_offered.items() if offered]
+        return {"layout": self.passage("layout", controls, self.second_name, SERVER.file_bytes)}
 
     @part
     def outline(self) -> Frame:
@@ -106,7 +128,7 @@ class AuditPage(TableState):
                 len(Intervals.of_models(answer).names) if self._has_leaders else 0,
                 any(group.trials for group in answer.groups),
             ),
-            "notes": self.passage("notes", answer.notes),
+            "notes": self.passage("notes", with_notes(answer.understood, answer.notes)),
             "findings": self.passage("findings", answer.findings, _race_link(answer)),
             "saves": self.passage("saves", saves, available(CHARTS, answer), FIGURE_TYPES),
         }
@@ -149,7 +171,7 @@ class AuditPage(TableState):
         if not self.proxy_options():
             return {}
         group, cloud = self._group, Cloud.of(self._group, self._proxy)
-        outcome = "Real outcome" + " (%)" * group.results.real.is_rate
+        outcome = "Real outcome (%)" if group.results.real.is_rate else "Real outcome"
         details = [cloud.names, _plain(cloud.x), _plain(cloud.y)]
         dots = cloud.x, cloud.y, cloud.labels, details, cloud.winners
         bars = ~np.isnan(cloud.low)
@@ -198,26 +220,40 @@ class AuditPage(TableState):
     def _asked(self) -> tuple[Auditor, Question]:
         if isinstance(table := self.table, str):
             raise InputError(table)
-        found = {role: self.roles.having(role) for role in ROLES}
-        asked: dict[str, Any] = {
-            r: c if r in REPEATABLE else next(iter(c), None) for r, c in found.items()
-        }
-        if tasks := self.roles.having("task"):
-            if other := (*found["real"], *found["successes"]):
-                raise InputError(f"Make “{other[0]}” one task’s outcomes too, or leave it unused.")
-            asked["real"] = OUTCOME
-        if stacked := self.roles.having("outcomes"):
-            if other := (*found["model"], *found["real"], *found["successes"], *tasks):
+        asked: dict[str, Any] = {role: self.roles.having(role) for role in ROLES}
+        for role in (role for role in ROLES if role not in REPEATABLE):
+            if len(asked[role]) > 1:
                 raise InputError(
-                    f"With a column for each model, say whether “{other[0]}” names groups or "
-                    "trials. If it names the models, the others are each one task’s outcomes."
+                    f"Only one column can have the role “{ROLES[role]}”, and "
+                    f"{listed([f'“{name}”' for name in asked[role]])} have it. If each is a task, "
+                    "give them the role “one task’s outcomes”."
                 )
-            asked |= {"model": (MODEL,), "real": OUTCOME}
-        question = Question(**asked, real_lower=self.real_lower)
-        proxies: pd.DataFrame | None = None
-        if set(self.joined_columns) & set(question.columns):
-            proxies = self.files.proxies
-        shaped, question = reshaped(table, question, SERVER, stacked or None, tasks, proxies)
+            asked[role] = next(iter(asked[role]), None)
+        tasks, models = self.roles.having("task"), self.roles.having("outcomes")
+        outcome = asked["real"] or asked["successes"]
+        if tasks and outcome:
+            raise InputError(f"Make “{outcome}” one task’s outcomes too, or leave it unused.")
+        if models and (other := [*asked["model"], *filter(None, [outcome]), *tasks]):
+            raise InputError(
+                f"With a column for each model, say whether “{other[0]}” names groups or trials. "
+                "If it names the models, the others are each one task’s outcomes."
+            )
+        asked |= {
+            "model": models or asked["model"],
+            "real_lower": self.real_lower,
+            "all_rows": self.all_rows,
+        }
+        layout = Layout(
+            wide=bool(models),
+            where=parse_where(one.strip(" '") for one in self.where.split(";") if one.strip()),
+            tasks=tasks,
+            counts=self.counts,
+            series=self.series or None,
+            join=self.files.proxies if self.is_joined else None,
+        )
+        if not self.files:  # the example has no controls for the rest
+            layout = Layout(layout.wide, tasks=tasks)
+        shaped, question = read(table, Question(**asked), layout, SERVER)
         if shaped is table:
             return self._auditor, question
         return Auditor(reserved(shaped) if len(shaped) > len(table) else shaped), question
@@ -234,7 +270,7 @@ class AuditPage(TableState):
             )
             if auditor.is_rate(question):
                 gap = checks.number("The gap", gap, 0.01, 100, "points") / 100
-            return auditor.ask(replace(question, gap=gap))
+            return auditor.ask(question, gap)
         except InputError as problem:
             return str(problem)
 
@@ -246,12 +282,8 @@ class AuditPage(TableState):
     @property
     def _model_details(self) -> tuple[str, ...]:
         assert not isinstance(self._answer, str)
-        return (
-            "Model",
-            "Outcome" + " (%)" * self._answer.outcome.is_rate,
-            "95 % interval from",
-            "to",
-        )
+        outcome = "Outcome (%)" if self._answer.outcome.is_rate else "Outcome"
+        return "Model", outcome, "95 % interval from", "to"
 
     @property
     def _group(self) -> Group:
@@ -265,7 +297,7 @@ class AuditPage(TableState):
 
 def _race_link(answer: Audit) -> str | None:
     """The tally's set-up for the advised race, if a tally can keep it."""
-    race = next_race(answer)
+    race = answer.next_race
     if not race or race.lower_is_better:
         return None
     return setup_link(race.policies, race.tasks, race.scale)

@@ -21,10 +21,9 @@ class Files:
     proxies: pd.DataFrame | None = None
     proxies_name: str = ""
 
-    @property
-    def name(self) -> str:
-        first = self.outcomes[0].name if len(self.outcomes) == 1 else f"{len(self.outcomes)} files"
-        return " and ".join(filter(None, [first, self.proxies_name]))
+
+def name_of(files: tuple[Upload, ...]) -> str:
+    return files[0].name if len(files) == 1 else f"{len(files)} files"
 
 
 def unpacked(upload: Upload) -> tuple[Upload, ...]:
@@ -50,7 +49,7 @@ def table_in(files: tuple[Upload, ...], header: str = "", sheet: str = "") -> pd
             SERVER.check(cells=(cells := cells + table.size))
             tables[name] = reserved(table, len(file.content))
         except InputError as problem:
-            raise InputError(f"{file.name} cannot be read. {problem}") from None
+            raise InputError(f"The file “{file.name}” cannot be read. {problem}") from None
     if len(files) == 1:
         return tables.popitem()[1]
     return reserved(one_model_each(tables, FILE, SERVER), sum(len(file.content) for file in files))

@@ -16,7 +16,7 @@ from app.views.frames import Download, Frame
 from app.views.page import Page, Upload, action, derived, part
 from courtyard.checks import InputError
 from courtyard.results.race import Comparison, Log, read_log
-from courtyard.results.tables import Columns, read_table, safe_csv
+from courtyard.results.tables import Columns, Question, read_table, safe_csv, tally_roles, tidy
 from courtyard.stats.stopping import Prospects, stopping_rule
 
 _GAPS = (0.1, 0.2, 0.3, 0.5)  # for judging a limit
@@ -111,17 +111,16 @@ class TallyPage(Page):
         """A file that carries its rules goes straight on. Any other waits in the set-up."""
         if not isinstance(file, Upload):
             raise InputError("choose a file to load")
-        table = read_table(file.content)
-        has = Columns(table).has
-        log = read_log(
-            table,
-            model="policy",
-            real="score" if has("score") else "success",
-            trial_id="trial",
-            by="task" if has("task") else None,
-            where={},
-            given={} if has("race_alpha") else vars(tally_fields.rules_of(self.state())),
-        )
+        columns = Columns(read_table(file.content))
+        question = tally_roles(columns, Question(all_rows=True))
+        if not question.model:
+            raise InputError("a tally’s file has the columns trial, policy, and success or score")
+        given = {} if columns.has("race_alpha") else vars(tally_fields.rules_of(self.state()))
+        log = read_log(tidy(columns, question), given)
+        if log.rules.lower_is_better:
+            raise InputError(
+                "in this log a lower score is better. Read it with `courtyard compare`"
+            )
         if not log.rules.range and any(trial.score not in (0, 1) for trial in log.trials):
             log = replace(log, rules=replace(log.rules, range=log.rules.ends))
         fields = tally_fields.fields_of(log) | {"deal": tally_fields.new_deal()}
@@ -132,7 +131,7 @@ class TallyPage(Page):
         if len(fields["taps"]) > tally_fields.LONGEST_TEXT:
             raise InputError("this file is too long for a tally. Read it with `courtyard compare`")
         tally_fields.log_of(fields)  # a refusal must change nothing
-        self.read(fields | {"blind": str(int(has(_HIDDEN) or self.blind))})
+        self.read(fields | {"blind": str(int(columns.has(_HIDDEN) or self.blind))})
 
     def _upcoming(self, answer: Comparison) -> list[str]:
         if answer.decision != "go on":

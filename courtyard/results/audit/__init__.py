@@ -14,7 +14,6 @@ from courtyard.results.audit.api import audit
 from courtyard.results.audit.auditor import Auditor
 from courtyard.results.audit.output.audit import Audit
 from courtyard.results.audit.words import sentences, tables
-from courtyard.results.audit.words.advice import next_race
 
 __all__ = [
     "LEADERS",
@@ -26,7 +25,6 @@ __all__ = [
     "Judgement",
     "Trials",
     "audit",
-    "next_race",
     "sentences",
     "tables",
 ]

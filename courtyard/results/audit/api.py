@@ -1,47 +1,42 @@
-"""`audit`: the call that the command and a notebook make, and its steps, which the page takes."""
+"""`audit`: the call that the command and a notebook make."""
 
-from collections.abc import Iterable, Mapping
-from typing import TypeAlias
-
-from courtyard.checks import InputError
 from courtyard.results.audit.auditor import Auditor
 from courtyard.results.audit.output.audit import Audit
 from courtyard.results.tables import (
-    FILE,
-    LOCAL,
-    MODEL,
-    OUTCOME,
     Header,
+    Layout,
+    OneOrMore,
     Question,
-    Source,
     Sources,
-    load,
-    reshaped,
-    turned,
+    Where,
+    distinct,
+    read,
 )
-
-Names: TypeAlias = str | Iterable[str] | None
 
 
 def audit(
     table: Sources,
     *,
-    model: Names = (),
+    model: OneOrMore = None,
     real: str | None = None,
-    higher: Names = (),
-    lower: Names = (),
+    higher: OneOrMore = None,
+    lower: OneOrMore = None,
     successes: str | None = None,
     trials: str | int | None = None,
     trial_id: str | None = None,
-    by: Names = None,
+    by: OneOrMore = None,
     run: str | None = None,
     step: str | None = None,
     simulated: str | None = None,
     real_lower: bool = False,
     gap: float | None = None,
     wide: bool = False,
-    task: Names = None,
-    join: Source | None = None,
+    task: OneOrMore = None,
+    counts: bool = False,
+    series: str | None = None,
+    join: Sources | None = None,
+    where: Where | None = None,
+    all_rows: bool = False,
     header: Header = None,
     sheet: str | None = None,
 ) -> Audit:
@@ -62,13 +57,18 @@ def audit(
         run: The column that tells a model's runs apart, such as the seed. The run is then the unit.
         step: The column that numbers a run's checkpoints, which are then ranked within each run.
         simulated: Each trial's outcome in a simulator, also where none was run for real.
-        real_lower: Whether the real outcome is better when lower.
-        gap: The gap for which to work out the trials needed, in the outcome's units. It is 0.1 for
-            rates, and otherwise a tenth of the range of the models' means.
+        real_lower: Whether the real outcome is better when lower, as a ↓ in its name also says.
+        gap: The gap for which to work out the trials needed, in the outcome's units. It is a tenth
+            of their scale, or what an affordable batch can tell.
         wide: Each column is a model, and `model` picks some. The rows are trials or groups or, if
             `real` names one, measures.
         task: In place of `real`, the columns that each hold one task's outcomes.
-        join: A second table that holds proxies, matched to the first by the models' names.
+        counts: The outcomes count successes out of `trials`. This is for `wide` and `task`.
+        series: "trials" or "ends": whether a list or a wide column holds trials, or a learning
+            curve whose last point counts. With `step`, "ends" compares the last steps.
+        join: Tables that hold proxies or simulated trials, matched to the first by name.
+        where: The rows to keep, as in {"task": ["cup", "lid"]}, or to leave out: {"task!": "all"}.
+        all_rows: Take no row for a summary of others.
         header: In a file, the header's row or rows, if they are not found by the names above.
         sheet: The same for a workbook's sheet.
 
@@ -82,40 +82,21 @@ def audit(
     >>> audit(table, model="policy", real="real", by="task").across.could_be_best
     ('new',)
     """
-    models, tasks = _names(model), _names(task)
-    if tasks and (wide or real or successes):
-        raise InputError("With a column for each task, leave out --real, --successes and --wide.")
-    is_stacked = wide and bool(trial_id or not (real or successes))
-    is_several = isinstance(table, Mapping | list | tuple) and len(table) > 1
     question = Question(
-        (MODEL,) if wide else models or (FILE,) * is_several,
-        OUTCOME if is_stacked or tasks else real,
+        distinct(model),
+        real,
         successes,
         None if trials is None else str(trials),
         trial_id,
-        _names(higher),
-        _names(lower),
-        _names(by),
+        distinct(higher),
+        distinct(lower),
+        distinct(by),
         run,
         step,
         simulated,
         real_lower,
-        gap,
+        all_rows,
     )
-    if wide and is_several:
-        raise InputError("With --wide each column is a model, so give one file.")
-    only = not wide or (is_stacked and bool(models))
-    named = [*question.columns, *tasks]
-    if wide:  # the other names are those of rows, or of columns that reshaping makes
-        named = [*models, *question.by, *question.repeats, *[question.trials or ""] * is_stacked]
-    frame = load(table, named, only=only, header=header, sheet=sheet, model=question.model[0])
-    if wide and not is_stacked:
-        frame = turned(frame, LOCAL)
-    proxies = None if join is None else load(join, question.columns, only=not (wide or is_several))
-    stacked = models if is_stacked else None
-    frame, question = reshaped(frame, question, LOCAL, stacked, tasks, proxies)
-    return Auditor(frame).ask(question)
-
-
-def _names(columns: Names) -> tuple[str, ...]:
-    return tuple(dict.fromkeys([columns] if isinstance(columns, str) else columns or ()))
+    layout = Layout(wide, where or {}, header, sheet, distinct(task), counts, series, join)
+    frame, question = read(table, question, layout)
+    return Auditor(frame).ask(question, gap)

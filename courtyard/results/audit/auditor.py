@@ -2,8 +2,10 @@
 
 import contextlib
 import hashlib
+import shlex
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, replace
+from numbers import Real
 from typing import Any, TypeVar
 
 import numpy as np
@@ -15,20 +17,30 @@ from courtyard.pacing import checkpoint
 from courtyard.results.audit.analyse.across import Across, across_groups, overall_standing
 from courtyard.results.audit.analyse.answer import Group, sound_taus
 from courtyard.results.audit.analyse.evidence import evidence_of
+from courtyard.results.audit.analyse.lost import allowing_for_lost
+from courtyard.results.audit.analyse.plan import NextRace, planned_race, with_plan
 from courtyard.results.audit.analyse.proxies import Paired, compare
-from courtyard.results.audit.analyse.race_log import as_raced, rerun
 from courtyard.results.audit.analyse.standing import Standing
-from courtyard.results.audit.analyse.trials import Trials, trials_so_far, with_plan
+from courtyard.results.audit.analyse.trials import Trials, as_raced, trials_so_far
 from courtyard.results.audit.analyse.verdicts import Overall, Verdict, judge, judge_overall
 from courtyard.results.audit.output.audit import Audit
 from courtyard.results.audit.tidy.grouping import Grouping
 from courtyard.results.audit.tidy.outcomes import plain_values, read_outcomes
-from courtyard.results.audit.tidy.race_rules import race_rules
-from courtyard.results.tables import Columns, Question, filled_names, quote, summary_rows
+from courtyard.results.audit.words import opening
+from courtyard.results.race import Comparison, read_log
+from courtyard.results.tables import (
+    Columns,
+    Question,
+    Table,
+    is_race_log,
+    quote,
+    tidy,
+)
 
 MOST_VERDICTS = 2500
 
 _Value = TypeVar("_Value")
+_Choices = tuple[list[Trials | None], Across | None, NextRace | None]  # by group, overall, and next
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +52,6 @@ class _Outcomes:
     trials: list[Trials | None]
     ceilings: list[float | None]
     across: tuple[Across, Standing] | None
-    usual_gap: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,20 +71,34 @@ class Auditor:
         self._used: set[Hashable] = set()
         self._answered: set[Hashable] = set()
 
-    def ask(self, question: Question) -> Audit:
-        with self._tidying():
-            answer = self._answer(question)
+    def ask(self, question: Question, gap: float | None = None) -> Audit:
+        """`question` is as `read` gave it, and `gap` is in the outcome's units."""
+        if gap is not None and not (isinstance(gap, Real) and 0.0001 <= float(gap) <= 1e100):
+            raise InputError(
+                "The gap to detect must be 0.0001 or more, such as 0.1 for ten points, "
+                f"not {quote(gap) if gap == gap else 'NaN'}."
+            )
+        with self._forgetting_the_unused():
+            table = self._table(question)
+            answer = self._answer(table, gap and float(gap))
+            for row in table.doubtful:
+                columns = table.columns.without(row.rows)
+                if _verdict(self._answer(replace(table, columns=columns), gap)) != _verdict(answer):
+                    raise InputError(
+                        f"{quote(row.name)} may be a summary of other rows, and the answer depends "
+                        f"on that. If it is one, leave it out with --where "
+                        f"{shlex.quote(f'{row.column}!={row.name}')}. If not, add --all-rows."
+                    )
             self._answered = self._used
         return answer
 
     def is_rate(self, question: Question) -> bool:
         """Whether the outcome is a success rate, which decides what a gap is measured in."""
-        with self._tidying():
-            real, _, _ = self._read(question)
-        return real.grouping.results[0].real.is_rate
+        with self._forgetting_the_unused():
+            return self._outcomes(self._table(question)).grouping.results[0].real.is_rate
 
     @contextlib.contextmanager
-    def _tidying(self) -> Iterator[None]:
+    def _forgetting_the_unused(self) -> Iterator[None]:
         self._used = set()
         try:
             yield
@@ -81,51 +106,33 @@ class Auditor:
             wanted = self._used | self._answered
             self._kept = {key: work for key, work in self._kept.items() if key in wanted}
 
-    def _read(self, question: Question) -> tuple[_Outcomes, Columns, list[str]]:
-        """The real outcomes, the columns of the rows that count, and notes on what was left out."""
-        counted = (
-            [question.trials] if question.trials and self._columns.has(question.trials) else []
-        )
-        numeric = [
-            question.outcome,
-            *question.proxies,
-            *filter(None, [question.simulated]),
-            *counted,
-        ]
-        self._columns.keep_only([*question.naming, *numeric])
-        columns = self._columns.given(numeric)
-        core = replace(question, higher=(), lower=(), gap=None)
-        names, on_names = self._once(core, lambda: filled_names(columns, question))
-        numbers = [
-            columns.glance(c, counts=c == question.successes)
-            for c in (question.outcome, *question.proxies)
-        ]
-        weights = columns.numbers(counted[0], counts=True) if counted else numbers[0].out_of
-        summaries, on_summaries = summary_rows(columns, question, names, numbers, weights)
-        columns = columns.given(numeric, ~summaries)
-        outcomes = read_outcomes(columns, question)
-        if not (
-            question.proxies or question.run or question.by or np.isfinite(outcomes.trials).any()
-        ):
+    def _table(self, question: Question) -> Table:
+        return self._once(question, lambda: tidy(self._columns, question))
+
+    def _outcomes(self, table: Table) -> _Outcomes:
+        columns, question = table.columns, table.question
+        outcomes, simulated = read_outcomes(columns, question), None
+        has_trials = np.isfinite(outcomes.trials).any()
+        if not (question.proxies or question.run or question.by or has_trials):
             raise InputError(
                 "There is nothing to audit. Choose a proxy, or a column of trials, runs or groups."
             )
-        simulated = plain_values(columns, question.simulated) if question.simulated else None
-        if question.simulated and simulated is not None:
+        if question.simulated:
+            simulated = plain_values(columns, question.simulated)
             columns.refuse(np.isinf(simulated), question.simulated, "cannot be averaged")
         if question.run:
             columns.refuse(np.isinf(outcomes.values), question.outcome, "cannot be averaged")
-
         # A new proxy can unmask a summary row or settle a decimal mark, so the values are the key.
-        key = core, _digest(outcomes.values, outcomes.trials, simulated)
-        real = self._once(
-            key, lambda: _outcomes(Grouping(columns, question, names, outcomes, simulated))
+        key = (
+            replace(question, higher=(), lower=()),
+            _digest(outcomes.values, outcomes.trials, simulated),
         )
-        notes = [*columns.table.attrs.get("notes", ()), *on_names, *on_summaries]
-        return real, columns, [*notes, *real.grouping.notes]
+        return self._once(key, lambda: _analysed(Grouping(table, outcomes, simulated)))
 
-    def _answer(self, question: Question) -> Audit:
-        real, columns, notes = self._read(question)
+    def _answer(self, table: Table, gap: float | None) -> Audit:
+        columns, question = table.columns, table.question
+        race = Comparison.of(read_log(table, {})) if is_race_log(columns) else None
+        real = self._outcomes(table)
         results = real.grouping.results
         if (verdicts := len(results) * len(question.proxies)) > MOST_VERDICTS:
             raise InputError(
@@ -136,18 +143,15 @@ class Auditor:
             name: self._proxy(real, columns, name, name in question.lower)
             for name in sorted(question.proxies, key=columns.place)
         }
-        gap = real.usual_gap if question.gap is None else float(question.gap)
-        planned, across = self._once((real, gap), lambda: _planned(real, gap))
-        rules = race_rules(columns, question)
-        if race := rerun(results, rules) if rules else None:
-            across = across and replace(as_raced(across, race), holds_on_new_tasks=False)
-            planned = [one and as_raced(one, race) for one in planned]
+        trials, across, next_race = (
+            _raced(real, race) if race else self._once((real, gap), lambda: _planned(real, gap))
+        )
         groups = tuple(
             Group(
                 results[n],
                 {name: proxy.paired[n] for name, proxy in proxies.items()},
                 {name: proxy.verdicts[n] for name, proxy in proxies.items()},
-                planned[n],
+                trials[n],
                 real.ceilings[n],
             )
             for n in range(len(results))
@@ -158,16 +162,18 @@ class Auditor:
             (real, *proxies.values()),
             lambda: compare(paired, sound_taus(overall or groups[0].proxies)),
         )
+        notes = [*race.notes] if race else [*table.notes, *real.grouping.notes]
         notes += [note for proxy in proxies.values() for note in proxy.notes]
-        notes += _on_arrows(columns, question)
-        has_groups = results[0].group is not None
+        notes += [*opening.on_proxies_arrows(table), *opening.on_coverage(question, across)]
         return Audit(
             question,
             groups,
-            overall if has_groups else None,
+            None if results[0].group is None else overall,
             comparisons,
             across,
             race,
+            next_race,
+            race.understood if race else opening.understood(table, results),
             tuple(notes),
         )
 
@@ -193,45 +199,51 @@ class Auditor:
         return self._kept[key]
 
 
-def _outcomes(grouping: Grouping) -> _Outcomes:
-    standings, trials = [], []
-    for results in grouping.results:
+def _analysed(grouping: Grouping) -> _Outcomes:
+    standings, trials, groups = [], [], grouping.results
+    for results in groups:
         checkpoint()
         evidence = evidence_of(results)
         standings.append(standing := Standing(evidence) if evidence else None)
-        trials.append(trials_so_far(standing) if standing else None)
-    # Ten points, or for an outcome on another scale a tenth of the range of the models' means.
-    means = np.concatenate([results.real.values for results in grouping.results])
-    first, across = grouping.results[0], None
-    if first.group is not None and first.run is None and np.isfinite(means).all():
-        overall = overall_standing(grouping.results, standings)
-        across = across_groups(grouping.results, overall), overall
-    means, gap = means[np.isfinite(means)], 0.1
-    if not ((means >= 0) & (means <= 1)).all():
-        gap = float(f"{np.ptp(means) / 10:.1g}") or 0.1
+        trials.append(allowing_for_lost(trials_so_far(standing), [results]) if standing else None)
+    across, have_means = None, all(np.isfinite(results.real.values).all() for results in groups)
+    if groups[0].group is not None and groups[0].run is None and have_means:
+        overall = overall_standing(groups, standings)
+        across = across_groups(groups, overall), overall
     ceilings = [standing.ceiling() if standing else None for standing in standings]
-    return _Outcomes(grouping, standings, trials, ceilings, across, gap)
+    return _Outcomes(grouping, standings, trials, ceilings, across)
 
 
-def _planned(real: _Outcomes, gap: float) -> tuple[list[Trials | None], Across | None]:
+def _planned(real: _Outcomes, gap: float | None) -> _Choices:
+    groups = real.grouping.results
     by_group = [
         with_plan(trials, standing, gap) if trials and standing else None
         for trials, standing in zip(real.trials, real.standings, strict=True)
     ]
-    if not real.across:
-        return by_group, None
-    across, standing = real.across
-    can_plan = across.unit != "group" and not across.scales
-    return by_group, with_plan(across, standing, gap) if can_plan else replace(across, gap=gap)
+    across, standing = real.across or (None, None)
+    if across and standing and across.unit != "group" and not across.scales:
+        across = with_plan(across, standing, gap, len(groups))
+    whole, standing = (across, standing) if groups[1:] else (by_group[0], real.standings[0])
+    return (
+        by_group,
+        across,
+        planned_race(whole, standing, groups) if whole and standing and not whole.lost else None,
+    )
 
 
-def _on_arrows(columns: Columns, question: Question) -> Iterator[str]:
-    """A direction is never guessed, but a header that says the opposite is worth a word."""
-    lower = {*question.lower, *[question.outcome] * question.real_lower}
-    for name in (question.outcome, *question.proxies):
-        header, way = columns.headers[columns.place(name)], "lower" if name in lower else "higher"
-        if {"lower": "↑", "higher": "↓"}[way] in header:
-            yield f"{quote(header)} is taken as better when {way}, against its arrow."
+def _raced(real: _Outcomes, race: Comparison) -> _Choices:
+    across = real.across and replace(
+        as_raced(real.across[0], race.still_in), holds_on_new_tasks=False
+    )
+    return [one and as_raced(one, race.still_in) for one in real.trials], across, None
+
+
+def _verdict(answer: Audit) -> Hashable:
+    """What a reader would act on."""
+    trials, across = answer.standings, answer.across
+    choice = trials and (trials.winner, len(trials.could_be_best) == 1)
+    directions = {name: one.direction for name, one in answer.headline.items()}
+    return choice, across and across.holds_on_new_tasks, frozenset(directions.items())
 
 
 def _digest(*columns: Floats | None) -> bytes:

@@ -1,32 +1,43 @@
 """The public function."""
 
-from collections.abc import Mapping
-
 from courtyard.results.race.comparison import Comparison
 from courtyard.results.race.reading import read_log
-from courtyard.results.tables import Sources, load
+from courtyard.results.tables import (
+    Columns,
+    Header,
+    Layout,
+    OneOrMore,
+    Question,
+    Sources,
+    Where,
+    distinct,
+    read,
+    tidy,
+)
 from courtyard.stats.disk_cache import saved_rule
 
 
 def compare(
     table: Sources,
     *,
-    model: str,
-    real: str,
-    trial_id: str,
-    by: str | None = None,
+    model: OneOrMore = None,
+    real: str | None = None,
+    trial_id: str | None = None,
+    by: OneOrMore = None,
     range: tuple[float, float] | None = None,
     real_lower: bool = False,
     limit: int | None = None,
     alpha: float | None = None,
-    where: Mapping[str, str] | None = None,
-    header: int | str | None = None,
+    wide: bool = False,
+    where: Where | None = None,
+    header: Header = None,
     sheet: str | None = None,
+    all_rows: bool = False,
 ) -> Comparison:
     """Race two to twelve policies on their trials so far. It is safe to ask after every trial.
 
-    Choose the policies, the tasks, `range`, `limit` and `alpha` before the first trial. A log that
-    has the columns race_alpha, race_limit, race_low or race_high gives them itself.
+    Choose the policies, the tasks, `range`, `limit` and `alpha` before the first trial. A log may
+    carry them in columns such as race_alpha, and a tally's CSV needs no argument at all.
 
     Args:
         table: A DataFrame, a file's path or a list of them, with one row per trial in the order of
@@ -39,9 +50,7 @@ def compare(
         real_lower: Whether a lower score is better.
         limit: The most rounds, if any. Two policies' successes then get a stronger, exact rule.
         alpha: The chance of naming a winner among equal policies; 0.05 by default.
-        where: Keep only the rows that have these values in these columns.
-        header: The header's row in a file, if it is not found.
-        sheet: A workbook's sheet.
+        wide, where, header, sheet, all_rows: How to read the table, as for `audit`.
 
     Returns:
         Who has left, who is still in and what to run next. It prints as advice.
@@ -54,16 +63,18 @@ def compare(
     >>> answer.decision, answer.still_in, answer.dropped
     ('go on', ('new', 'big'), {'old': 9})
     """
-    named = [model, real, trial_id, *filter(None, [by]), *(where or ())]
-    log = read_log(
-        load(table, named, header=header, sheet=sheet, model=model),
-        model=model,
-        real=real,
+    question = Question(
+        distinct(model),
+        real,
         trial_id=trial_id,
-        by=by,
-        where=where or {},
-        given={"alpha": alpha, "limit": limit, "range": range, "lower_is_better": real_lower},
+        by=distinct(by),
+        real_lower=real_lower,
+        all_rows=all_rows,
     )
+    frame, question = read(
+        table, question, Layout(wide, where or {}, header, sheet, series="trials")
+    )
+    log = read_log(tidy(Columns(frame), question), {"alpha": alpha, "limit": limit, "range": range})
     if log.is_exact and log.rules.limit:
         saved_rule(log.rules.limit, log.rules.alpha)
     return Comparison.of(log)

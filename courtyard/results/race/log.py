@@ -3,12 +3,13 @@
 import functools
 import itertools
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from courtyard.results.tables import RACE_COLUMNS, Reading
 from courtyard.stats.race import Rules
 
 
@@ -25,6 +26,7 @@ class Log:
     trials: Sequence[Trial]  # in the order of running
     rules: Rules
     carries_rules: bool = True  # whether its file holds them
+    reading: Reading = field(default_factory=Reading)
     notes: tuple[str, ...] = ()
 
     @functools.cached_property
@@ -68,8 +70,14 @@ class Log:
         if self.tasks:
             table["task"] = np.take(self.tasks, rows["task"])
         table["score" if self.rules.range else "success"] = list(map(_plain, rows["score"]))
-        settings = self.rules.alpha, self.rules.limit, *(self.rules.range or (None, None))
-        stated = zip(Rules.COLUMNS, settings, strict=True)
+        rules = self.rules
+        settings = (
+            rules.alpha,
+            rules.limit,
+            *(rules.range or (None, None)),
+            rules.lower_is_better or None,
+        )
+        stated = zip(RACE_COLUMNS, settings, strict=False)
         return table.assign(**{name: _plain(value) for name, value in stated if value is not None})
 
 

@@ -11,6 +11,7 @@ import pandas as pd
 from courtyard.checks import InputError, quoted
 from courtyard.results.race.log import Log
 from courtyard.results.tables import Columns
+from courtyard.stats.order import log_chance_sorted
 
 _AS_RUN = "The verdict depends on the order, so list and number the trials as they were run."
 _BEYOND_LUCK = 1e-6
@@ -18,31 +19,18 @@ _BEYOND_LUCK = 1e-6
 
 def check_ids(columns: Columns, ids: np.ndarray, rows: Mapping[str, np.ndarray]) -> None:
     """One task's `rows`, by policy. A policy may be ahead of the others, but may skip no trial."""
-    for policy, own in rows.items():
-        if (repeats := pd.Index(ids[own]).duplicated()).any():
-            again = own[repeats.argmax()]
-            first = own[(ids[own] == ids[again]).argmax()]
-            raise InputError(
-                f"Rows {columns.row(first)} and {columns.row(again)} both hold trial "
-                f"{quoted(ids[again])} of {quoted(policy)}. Number the trials apart or, if the log "
-                "holds several tasks, name their column with --by."
-            )
     leader = max(rows, key=lambda policy: len(rows[policy]))
     longest = ids[rows[leader]]
     for policy, own in rows.items():
         if policy == leader or (ids[own] != longest[: len(own)]).any():
             _check_rising(columns, policy, own, ids[own])
     for policy, own in rows.items():
-        _check_partners({leader: longest.tolist(), policy: ids[own].tolist()})
+        _check_partners(leader, longest.tolist(), policy, ids[own].tolist())
 
 
 def check_unsorted(log: Log) -> None:
     """Let no policy leave if all their outcomes only fall, or only rise, beyond all luck."""
-    series = [np.array(own) for own in itertools.chain(*log.scores)]
-    steps = np.concatenate([np.diff(own) for own in series])
-    if (steps > 0).any() and (steps < 0).any():
-        return
-    is_beyond_luck = sum(map(_log_arrangements, series)) > -math.log(_BEYOND_LUCK)
+    is_beyond_luck = log_chance_sorted(*itertools.chain(*log.scores)) < math.log(_BEYOND_LUCK)
     if is_beyond_luck and log.rules.run(log.scores).left_at.any():
         raise InputError(f"Each policy's trials are sorted by their outcome. {_AS_RUN}")
 
@@ -58,7 +46,8 @@ def _check_rising(columns: Columns, policy: str, rows: np.ndarray, ids: np.ndarr
         late = falls[0]
         raise InputError(
             f"Row {columns.row(rows[late])} holds trial {quoted(ids[late])} of {quoted(policy)} "
-            f"after its trial {quoted(ids[late - 1])}. {_AS_RUN}"
+            f"after its trial {quoted(ids[late - 1])}. {_AS_RUN} If the ids are those of starts "
+            "that were dealt at random, add a column that counts the rounds, and name that one."
         )
 
 
@@ -79,25 +68,18 @@ def _readings(ids: list[str]) -> Iterator[Sequence]:
                 yield times.tolist()
 
 
-def _check_partners(ids: Mapping[str, list[str]]) -> None:
-    for (first, a), (second, b) in itertools.combinations(ids.items(), 2):
-        for of_a, of_b in zip(a, b, strict=False):
-            if of_a == of_b:
-                continue
-            for trial, owner, other in ((of_a, first, second), (of_b, second, first)):
-                if trial not in ids[other]:
-                    raise InputError(
-                        f"Trial {quoted(trial)} of {quoted(owner)} has no partner: {quoted(other)} "
-                        "has no trial of that name. Give all the trials of a round the same one, "
-                        "or add the missing row."
-                    )
-            raise InputError(
-                f"{quoted(first)} has trial {quoted(of_a)} before {quoted(of_b)}, and "
-                f"{quoted(second)} has it after. {_AS_RUN}"
-            )
-
-
-def _log_arrangements(scores: np.ndarray) -> float:
-    """The logarithm of the number of orders in which these scores could have come."""
-    counts = np.unique(scores, return_counts=True)[1]
-    return math.lgamma(len(scores) + 1) - sum(math.lgamma(count + 1) for count in counts)
+def _check_partners(first: str, a: list[str], second: str, b: list[str]) -> None:
+    for of_a, of_b in zip(a, b, strict=False):
+        if of_a == of_b:
+            continue
+        for trial, owner, other, theirs in ((of_a, first, second, b), (of_b, second, first, a)):
+            if trial not in theirs:
+                raise InputError(
+                    f"Trial {quoted(trial)} of {quoted(owner)} has no partner: {quoted(other)} has "
+                    "no trial of that name. Give all the trials of a round the same one, or add "
+                    "the missing row."
+                )
+        raise InputError(
+            f"{quoted(first)} has trial {quoted(of_a)} before {quoted(of_b)}, and "
+            f"{quoted(second)} has it after. {_AS_RUN}"
+        )

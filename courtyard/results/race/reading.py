@@ -11,7 +11,7 @@ from courtyard.checks import InputError, quoted
 from courtyard.formatting import listed
 from courtyard.results.race.log import Log, Trial
 from courtyard.results.race.order import check_ids, check_unsorted
-from courtyard.results.tables import Columns
+from courtyard.results.tables import RACE_COLUMNS, Columns, Table, checked_names, joined_names
 from courtyard.stats.race import POLICIES, Rules
 
 _NUMBER = r"\s*(-?\d+(?:[.,]\d+)?)\s*"
@@ -31,63 +31,46 @@ def parse_range(text: str) -> tuple[float, float]:
     return low, high
 
 
-def read_log(
-    table: pd.DataFrame,
-    *,
-    model: str,
-    real: str,
-    trial_id: str,
-    by: str | None,
-    where: Mapping[str, str],
-    given: Mapping[str, Any],
-) -> Log:
-    """`given` holds those of the `Rules` that the user has stated, and None for the others."""
-    notes = list(table.attrs.get("notes", ()))
-    columns = Columns(_kept(table, where), [real])
-    carried = _carried(columns) or _carried(Columns(table, []))
-    rules = _agreed(carried, given)
-
-    ids, scores = columns.names(trial_id), columns.numbers(real)
-    tasks, on_tasks = columns.merged_names(by) if by else (np.full(len(ids), "", object), [])
-    names, on_names = columns.merged_names(model)
+def read_log(table: Table, given: Mapping[str, Any]) -> Log:
+    """`given` holds those of alpha, the limit and the range that the user has stated."""
+    columns, question = table.columns, table.question
+    if not question.trial_id or question.run or question.step or question.simulated:
+        raise InputError(
+            "A race's log has a row for each trial, and can only be judged round by round. Name "
+            "the column of rounds with --trial-id, and none of runs, steps or simulated trials."
+        )
+    carried, real = _carried(columns), question.outcome
+    rules = _agreed(carried, {**given, "lower_is_better": question.real_lower})
+    scores = columns.numbers(real)
     run = ~np.isnan(scores)  # a prepared sheet has rows that are still to be filled in
-    if pd.DataFrame({"name": names, "task": tasks, "id": ids})[run].duplicated().any():
-        names, on_names = columns.names(model), []  # their case is what tells two policies apart
-    columns.refuse(run & (names == ""), model, "is empty, so the trial belongs to no policy")
-    columns.refuse(run & (ids == ""), trial_id, "is empty, so the trial belongs to no round")
-    if by:
-        columns.refuse(run & (tasks == ""), by, "is empty, so the trial belongs to no task")
-    policies, task_names = _policies(names, tasks, model), _distinct(tasks)
+    labels, notes = checked_names(columns, question, table.names, run, is_race=True)
+    names, tasks, ids = (
+        np.where(columns.listed, joined_names(labels, parts).at(slice(None)), "")
+        for parts in (question.model, question.by, [question.trial_id])
+    )
+    policies, task_names = _policies(names, tasks, question.model[0]), _distinct(tasks)
     _check_scores(columns, real, rules, rules.is_exact(len(policies), len(task_names) or 1))
 
     policy = pd.Index(policies).get_indexer(names)
     task = pd.Index(task_names or [""]).get_indexer(tasks)
     later_run = pd.Series(run[::-1]).groupby([policy[::-1], task[::-1]]).cummax().to_numpy()[::-1]
-    columns.refuse(later_run & ~run, real, "is empty, though later trials are not. Fill it in")
+    columns.refuse(
+        later_run & ~run & columns.listed, real, "is empty, though later trials are not. Fill it in"
+    )
     for _, rows in pd.Series(np.flatnonzero(run)).groupby(task[run]):
         own = rows.to_numpy()
         check_ids(columns, ids, {name: own[policy[own] == n] for n, name in enumerate(policies)})
     trials = list(map(Trial, policy[run].tolist(), task[run].tolist(), scores[run].tolist()))
-    log = Log(policies, task_names, trials, rules, bool(carried), (*notes, *on_names, *on_tasks))
+    log = Log(
+        policies, task_names, trials, rules, bool(carried), table.reading, (*table.notes, *notes)
+    )
     check_unsorted(log)
     return log
 
 
-def _kept(table: pd.DataFrame, where: Mapping[str, str]) -> pd.DataFrame:
-    for column, value in where.items():
-        values = Columns(table, []).names(column)
-        if not (kept := values == str(value)).any():
-            raise InputError(
-                f"No row has {quoted(value)} in the column {quoted(column)}. "
-                f"It holds {_listed(values)}."
-            )
-        table = table[kept]
-    return table
-
-
 def _carried(columns: Columns) -> dict[str, Any]:
     """The rules that the log states itself. None of them may be bent to choose another rule."""
-    alpha, limit, low, high = stated = race_settings(columns)
+    alpha, limit, low, high = stated = [_rule(columns, name) for name in RACE_COLUMNS[:4]]
     if all(value is None for value in stated):
         return {}
     if (low is None) != (high is None):
@@ -98,6 +81,18 @@ def _carried(columns: Columns) -> dict[str, Any]:
     if limit is not None or low is not None:
         carried["range"] = None if low is None else (low, high)
     return carried if alpha is None else carried | {"alpha": alpha}
+
+
+def _rule(columns: Columns, name: str) -> float | None:
+    values = columns.numbers(name) if columns.has(name) else np.empty(0)
+    if not (given := np.isfinite(values)).any():
+        return None
+    first = float(values[given][0])
+    problem = (
+        f"differs from the {first:g} above it, but a race keeps its rules from the first trial"
+    )
+    columns.refuse(given & (values != first), name, problem)
+    return int(first) if first.is_integer() else first
 
 
 def _agreed(carried: Mapping[str, Any], given: Mapping[str, Any]) -> Rules:
@@ -137,7 +132,8 @@ def _policies(names: np.ndarray, tasks: np.ndarray, column: str) -> tuple[str, .
             cure = "Find the contenders with `courtyard audit`, and race those on fresh trials."
         raise InputError(
             f"A race takes {POLICIES[0]} to {POLICIES[1]} policies, and the column "
-            f"{quoted(column)} names {len(policies):,}: {_listed(policies) or 'none'}. {cure}"
+            f"{quoted(column)} names {len(policies):,}: "
+            f"{listed([*map(quoted, policies)]) or 'none'}. {cure}"
         )
     return policies
 
@@ -165,24 +161,3 @@ def _check_scores(columns: Columns, real: str, rules: Rules, is_exact: bool) -> 
 
 def _distinct(names: Iterable[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(filter(None, names)))
-
-
-def _listed(names: Iterable[str]) -> str:
-    return listed([quoted(name) for name in _distinct(names)])
-
-
-def race_settings(columns: Columns) -> tuple[float | None, ...]:
-    """The log's alpha, limit, lowest score and highest, each None if it does not say."""
-    return tuple(_column_value(columns, name) for name in Rules.COLUMNS)
-
-
-def _column_value(columns: Columns, name: str) -> float | None:
-    values = columns.numbers(name) if columns.has(name) else np.empty(0)
-    if not (given := np.isfinite(values)).any():
-        return None
-    first = float(values[given][0])
-    problem = (
-        f"differs from the {first:g} above it, but a race keeps its rules from the first trial"
-    )
-    columns.refuse(given & (values != first), name, problem)
-    return int(first) if first.is_integer() else first

@@ -2,13 +2,11 @@
 
 import itertools
 import math
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from courtyard.formatting import counted, listed, percent
 from courtyard.results.race.log import Log
-
-if TYPE_CHECKING:
-    from courtyard.results.race.comparison import Comparison
+from courtyard.results.race.result import Result
 
 _MOST_TASKS_SHOWN = 10
 
@@ -20,18 +18,22 @@ class Row(NamedTuple):
     left_at: int | None
 
 
-def text(answer: "Comparison") -> str:
-    lines = [answer.headline, *_table(answer), *answer.reasons, *_uncounted(answer), *_next(answer)]
-    return "\n".join([*lines, *(f"Note: {note}" for note in answer.notes)])
+def opening(log: Log) -> str:
+    sizes = [len(own) for by_task in log.scores for own in by_task]
+    return log.reading.opening(log.policies, log.tasks, ("policy", "task", "trial"), sizes)
 
 
-def headline(answer: "Comparison") -> str:
+def headline(answer: Result) -> str:
     if answer.better is not None:
         return f"Stop: {answer.better} is {'the best' if answer.policies[2:] else 'better'}."
-    return "Go on." if answer.decision == "go on" else "The limit is reached, with no winner."
+    return {
+        "go on": "Go on.",
+        "limit reached": "The limit is reached, with no winner.",
+        "contradicted": "No winner: the later rounds contradict the earlier ones.",
+    }[answer.decision]
 
 
-def rows(answer: "Comparison") -> list[Row]:
+def rows(answer: Result) -> list[Row]:
     """The standings: the leader first, and the first to leave last."""
     ranked = []
     for name in (*answer.still_in, *reversed(answer.dropped)):
@@ -47,22 +49,34 @@ def rows(answer: "Comparison") -> list[Row]:
     return ranked
 
 
-def reasons(answer: "Comparison") -> list[str]:
-    said = _on_exact_rule(answer) if answer.rule == "exact" else _on_race(answer)
+def reasons(answer: Result) -> list[str]:
+    if answer.contradicted:
+        left = listed([f"{name} in round {n:,}" for name, n in answer.contradicted.items()], 12)
+        return [
+            f"The rule sent out {left}, but the {answer.pairs:,} rounds as a whole do not bear "
+            "that out. This happens when starts are listed kind by kind, or the set-up changes. "
+            "Begin a new race on fresh trials, with the starts in a random order."
+        ]
+    sentences = [_on_exact_rule(answer) if answer.rule == "exact" else _on_betting(answer)]
     if answer.decision == "stop":
-        said.append(
-            f"Equal policies get a winner at most {percent(answer.alpha)} of the time. The gap "
+        sentences.append(
+            "This verdict is about starts like those run so far. If they came in a random order, "
+            f"equal policies get a winner at most {percent(answer.alpha)} of the time. The gap "
             "seen at an early stop tends to overstate the true one."
         )
     if answer.decision == "limit reached":
-        said.append(
+        sentences.append(
             "Do not raise or drop the limit for these trials: that would add false alarms. If such "
             "a gap does not matter, take either. If it does, start a race on fresh trials, "
             "with no limit, and report it as a second test."
             if answer.rule == "exact"
             else "This rule does not rest on its limit, so it is safe to raise it and go on."
         )
-    return said
+    return sentences
+
+
+def next_steps(answer: Result) -> list[str]:
+    return [*_uncounted(answer), *_next(answer)]
 
 
 def notes(log: Log) -> tuple[str, ...]:
@@ -94,76 +108,77 @@ def _on_uncarried_rules(log: Log) -> list[str]:
     ]
 
 
-def _on_exact_rule(answer: "Comparison") -> list[str]:
+def _on_exact_rule(answer: Result) -> str:
     assert answer.successes and answer.limit
     (first, second), (a, b) = answer.policies, answer.successes
     score = f"{first} has {a:,} of {answer.pairs:,} and {second} has {b:,}"
     if answer.stopped_at:
-        return [
+        return (
             f"The boundary was crossed at pair {answer.pairs:,} of at most {answer.limit:,}, "
             f"where {score}."
-        ]
+        )
     if answer.possible_gap:
         behind, ahead = (counted(math.ceil(100 * abs(end)), "point") for end in answer.possible_gap)
-        return [
+        return (
             f"In the end {score}. That does not show them equal: the rate of {first} could still "
             f"be up to {ahead} higher, or up to {behind} lower."
-        ]
-    left = counted(answer.limit - answer.pairs, "more pair")
-    return [f"So far {score}, which is too little to tell. The limit allows {left}."]
-
-
-def _on_race(answer: "Comparison") -> list[str]:
-    rounds, span = counted(answer.pairs, "round"), answer.range[1] - answer.range[0]
-    if answer.shortfall is None:
-        return [f"It is the only one left after {rounds}."]
-    if not answer.pairs:
-        return ["The first round is not complete yet."]
-    said = f"After {rounds}, {listed(answer.still_in, 12)} could each be the best."
-    if answer.shortfall < span / 2:  # a wider bound says nothing that is of use
-        gap = counted(math.ceil(100 * answer.shortfall), "point")
-        if not answer.successes:
-            places, (low, high) = _decimals(answer), answer.range
-            most = math.ceil(answer.shortfall * 10**places) / 10**places
-            gap = f"{most:,.{places}f} on the scale of {low:g} to {high:g}"
-        said += (
-            f" If you stop now and take {answer.still_in[0]}, you give up at most {gap} "
-            f"({percent(1 - answer.alpha)} confidence)."
         )
-    return [said]
+    left = counted(answer.limit - answer.pairs, "more pair")
+    return f"So far {score}, which is too little to tell. The limit allows {left}."
 
 
-def _decimals(answer: "Comparison") -> int:
+def _on_betting(answer: Result) -> str:
+    rounds, (low, high) = counted(answer.pairs, "round"), answer.range
+    if answer.shortfall is None:
+        return f"It is the only one left after {rounds}."
+    if not answer.pairs:
+        return "The first round is not complete yet."
+    contenders = f"After {rounds}, {listed(answer.still_in, 12)} could each be the best."
+    if answer.shortfall >= (high - low) / 2:  # so wide a bound is of no use
+        return contenders
+    gap = counted(math.ceil(100 * answer.shortfall), "point")
+    if not answer.successes:
+        places = _decimals(answer)
+        most = math.ceil(answer.shortfall * 10**places) / 10**places
+        gap = f"{most:,.{places}f} on the scale of {low:g} to {high:g}"
+    return (
+        f"{contenders} If you stop now and take {answer.still_in[0]}, you give up at most {gap}, "
+        f"on starts like these ({percent(1 - answer.alpha)} confidence)."
+    )
+
+
+def _decimals(answer: Result) -> int:
     """Enough to show a two-hundredth of the range."""
     return max(0, math.ceil(math.log10(200 / (answer.range[1] - answer.range[0]))))
 
 
-def _table(answer: "Comparison") -> list[str]:
-    if answer.rule == "exact" or not answer.pairs:
+def table(answer: Result) -> list[str]:
+    if (answer.rule == "exact" and not answer.contradicted) or not answer.pairs:
         return []
-    ranked = answer.rows
+    ranked = rows(answer)
     names, scores = max(map(len, answer.policies)), max(len(row.score) for row in ranked)
     lines = []
     for name, score, nearness, left_at in ranked:
         state = f"still in, {math.floor(100 * nearness)} % of the way to leaving"
         state = f"left in round {left_at:,}" if left_at else "wins" if answer.better else state
-        lines.append(f"  {name:{names}}  {score:{scores}}  {state}")
+        state = "" if answer.contradicted and not left_at else state
+        lines.append(f"  {name:{names}}  {score:{scores}}  {state}".rstrip())
     return lines
 
 
-def _uncounted(answer: "Comparison") -> list[str]:
-    causes = ["waiting for the rest of the round"] * (answer.decision == "go on")
+def _uncounted(answer: Result) -> list[str]:
+    causes = ["waiting for the rest of the round"] if answer.decision == "go on" else []
     if answer.decision != "go on" or answer.dropped:
         causes.append(
             "run after their policy's last round" if answer.policies[2:] else "run after the end"
         )
-    said = f"Not counted: {counted(answer.uncounted, 'trial')} {', or '.join(causes)}."
-    return [said] if answer.uncounted else []
+    sentence = f"Not counted: {counted(answer.uncounted, 'trial')} {', or '.join(causes)}."
+    return [sentence] if answer.uncounted else []
 
 
-def _next(answer: "Comparison") -> list[str]:
+def _next(answer: Result) -> list[str]:
     by_task = [
-        f"on {task}, " * bool(task) + ", then ".join(policy for policy, _ in trials)
+        (f"on {task}, " if task else "") + ", then ".join(policy for policy, _ in trials)
         for task, trials in itertools.groupby(answer.next_trials, lambda trial: trial[1])
     ]
     if more := len(by_task[_MOST_TASKS_SHOWN:]):

@@ -1,21 +1,31 @@
-"""The one reader of a researcher's tables, for the audit and the race. Use only the names below."""
+"""The one reader of a researcher's tables, for the audit and the race.
+
+`read` takes files of any format and layout to a DataFrame with a row for each outcome. `tidy` then
+settles its names, its summary rows and its direction, and gives a `Table` that can say what it
+understood. Code outside this package uses only the names below.
+"""
 
 from courtyard.results.tables.columns import Columns
 from courtyard.results.tables.formats.table import Header, read_table
 from courtyard.results.tables.labels import combined
 from courtyard.results.tables.limits import LOCAL, SERVER
-from courtyard.results.tables.named_summaries import summary_rows
-from courtyard.results.tables.names import (
-    Names,
-    checked_names,
-    filled_names,
-    joined_names,
-    row_keys,
+from courtyard.results.tables.names import checked_names, joined_names, row_keys, step_numbers
+from courtyard.results.tables.question import (
+    FILE,
+    MODEL,
+    OUTCOME,
+    OWN_TRIAL,
+    RACE_COLUMNS,
+    OneOrMore,
+    Question,
+    distinct,
 )
-from courtyard.results.tables.question import OWN_TRIAL, Question
-from courtyard.results.tables.shapes import FILE, MODEL, OUTCOME, one_model_each, turned
-from courtyard.results.tables.sources import Source, Sources, load, model_names, reshaped
-from courtyard.results.tables.spelling import FORMULA_START, label, quote
+from courtyard.results.tables.reader import Layout, read, tally_roles
+from courtyard.results.tables.shapes import turned
+from courtyard.results.tables.sources import Sources, load, model_names, one_model_each
+from courtyard.results.tables.spelling import FORMULA_START, arrow, label, quote
+from courtyard.results.tables.table import Reading, Table, is_race_log, tidy, with_notes
+from courtyard.results.tables.where import Where, parse_where
 from courtyard.results.tables.writing import safe_csv
 
 __all__ = [
@@ -25,26 +35,36 @@ __all__ = [
     "MODEL",
     "OUTCOME",
     "OWN_TRIAL",
+    "RACE_COLUMNS",
     "SERVER",
     "Columns",
     "Header",
-    "Names",
+    "Layout",
+    "OneOrMore",
     "Question",
-    "Source",
+    "Reading",
     "Sources",
+    "Table",
+    "Where",
+    "arrow",
     "checked_names",
     "combined",
-    "filled_names",
+    "distinct",
+    "is_race_log",
     "joined_names",
     "label",
     "load",
     "model_names",
     "one_model_each",
+    "parse_where",
     "quote",
+    "read",
     "read_table",
-    "reshaped",
     "row_keys",
     "safe_csv",
-    "summary_rows",
+    "step_numbers",
+    "tally_roles",
+    "tidy",
     "turned",
+    "with_notes",
 ]

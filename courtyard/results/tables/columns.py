@@ -14,7 +14,7 @@ from courtyard.checks import InputError
 from courtyard.formatting import listed
 from courtyard.results.tables.labels import Labels, factorized
 from courtyard.results.tables.numbers import BOTH, EITHER, NO_NUMBER, Readings, read_numbers
-from courtyard.results.tables.spelling import column_key, label, name_key, quote
+from courtyard.results.tables.spelling import column_key, label, quote
 
 _LARGEST = 1e100  # sums and squares of anything smaller stay finite
 _TWO_ROWS = "If the header stands elsewhere or takes two rows, say so, as in --header 1,2."
@@ -66,6 +66,9 @@ class Columns:
         other._numeric, other.listed = tuple(numeric), self.listed if rows is None else rows
         return other
 
+    def without(self, rows: np.ndarray) -> "Columns":
+        return self.given(self._numeric, self.listed & ~rows)
+
     def keep_only(self, columns: Iterable[str]) -> None:
         """Forget what was read of the other columns."""
         places = set(map(self.place, columns))
@@ -77,14 +80,6 @@ class Columns:
         if (place := self.place(column)) not in self._labels:
             self._labels[place] = Labels.of(self.table.iloc[:, place])
         return self._labels[place]
-
-    def names(self, column: str) -> np.ndarray:
-        return self.labels(column).at(slice(None))
-
-    def merged_names(self, column: str) -> tuple[np.ndarray, list[str]]:
-        """The names with those that differ only by case as one, and a note if there are any."""
-        labels, notes = in_one_spelling(self.labels(column), column)
-        return labels.at(slice(None)), notes
 
     def numbers(self, column: str, *, counts: bool = False) -> Floats:
         return self.read(column, counts=counts).values
@@ -148,6 +143,10 @@ class Columns:
             return f"{row[1]} of {row[0]}"
         return str(row) if isinstance(row, tuple) else label(row)
 
+    def header(self, column: str) -> str:
+        """The column's name as the table writes it."""
+        return self.headers[self.place(column)]
+
     def has(self, column: str) -> bool:
         return (False, column_key(column)) in self._places
 
@@ -158,7 +157,7 @@ class Columns:
         )
         if len(places) == 1:
             return places[0]
-        advice = f" {_TWO_ROWS}" * ("header" in self.table.attrs)
+        advice = f" {_TWO_ROWS}" if "header" in self.table.attrs else ""
         if places:
             raise InputError(f"{len(places)} columns are named {quote(column)}.{advice}")
         every = listed([*map(quote, self.table.attrs.get("columns", self.headers))], 30)
@@ -191,17 +190,3 @@ class Columns:
             return other  # a count's only mark groups its thousands
         beside_hundreds = ((cells.kind == BOTH) & (np.abs(cells.values) > 100)).any()
         return written if separator == ";" and not beside_hundreds else None
-
-
-def in_one_spelling(labels: Labels, column: str) -> tuple[Labels, list[str]]:
-    """Names that differ only by case take their commonest spelling."""
-    names, counts = labels.names.to_pylist(), np.bincount(labels.codes, minlength=len(labels.names))
-    usual = {name_key(names[code]): names[code] for code in np.argsort(counts, kind="stable")}
-    alike = [name and (usual[name_key(name)] or name) for name in names]
-    changed = [
-        f"{quote(old)} as {quote(new)}" for old, new in zip(names, alike, strict=True) if old != new
-    ]
-    if not changed:
-        return labels, []
-    note = f"Two spellings are taken as one name in {quote(column)}: {listed(changed)}."
-    return Labels.coded(labels.codes, alike), [note]

@@ -1,7 +1,5 @@
 """Proxies from a second table, matched to the outcomes by name."""
 
-from collections.abc import Sequence
-
 import numpy as np
 import pandas as pd
 
@@ -9,27 +7,32 @@ from courtyard.checks import InputError
 from courtyard.formatting import listed
 from courtyard.results.tables.columns import Columns
 from courtyard.results.tables.labels import Labels
-from courtyard.results.tables.shapes import FILE, MODEL, noted
+from courtyard.results.tables.question import FILE, MODEL, Question
+from courtyard.results.tables.shapes import noted
 from courtyard.results.tables.spelling import name_key, quote
 
 
-def joined(
-    table: pd.DataFrame, other: pd.DataFrame, keys: Sequence[str], wanted: Sequence[str]
-) -> pd.DataFrame:
-    """`table` with the `wanted` columns of `other`, matched by the `keys` that both have.
-
-    The first key names the models. If reshaping made it, the other table's first column serves.
-    """
+def joined(table: pd.DataFrame, other: pd.DataFrame, question: Question) -> pd.DataFrame:
+    """The outcomes' table with the other's proxies and simulated trials, matched by the names that
+    both have. If reshaping made the column of models, the other table's first column serves."""
+    if not Columns(table).has(question.outcome) and Columns(other).has(question.outcome):
+        table, other = other, table
+    keys, cheap = (
+        [*question.model, *question.by, *question.repeats],
+        (*question.proxies, question.simulated),
+    )
+    wanted = [c for c in cheap if c and (Columns(other).has(c) or not Columns(table).has(c))]
     first, second = Columns(table), Columns(other, wanted)
     if not second.has(keys[0]):
-        if keys[0] not in (MODEL, FILE) or second.headers[0] in wanted:
+        is_made = keys[0] in (MODEL, FILE) or "files" in other.attrs
+        if not is_made or second.headers[0] in wanted:
             raise InputError(
                 f"The table of proxies has no column {quote(keys[0])}. Give the models' names the "
                 "same header in both tables."
             )
         second = Columns(other.set_axis([keys[0], *second.headers[1:]], axis=1), wanted)
     try:
-        values = {second.headers[second.place(name)]: second.numbers(name) for name in wanted}
+        values = {second.header(name): second.numbers(name) for name in wanted}
     except InputError as problem:
         raise InputError(f"In the table of proxies: {problem}") from None
     shared = [key for key in keys if first.has(key) and second.has(key)] or keys
@@ -54,13 +57,21 @@ def joined(
             f"{quote(theirs[0])}."
         )
     notes = [f"In the table of proxies: {note}" for note in other.attrs.get("notes", ())]
+    result, spare = table.copy(deep=False), np.setdiff1d(np.arange(len(other)), match)
+    for name, column in values.items():
+        result[first.header(name) if first.has(name) else name] = np.append(column, np.nan)[match]
+    if question.simulated in wanted and len(shared) == len(
+        keys
+    ):  # trials that were not run for real
+        names = {first.header(key): second.labels(key).at(spare) for key in keys}
+        only_simulated = pd.DataFrame(
+            names | {k: v[spare] for k, v in values.items()}, other.index[spare]
+        )
+        result, spare = pd.concat([result, only_simulated]), spare[:0]
     for where, alone in (
         ("outcomes, and so without proxies", ours[np.unique(labels.codes[match < 0])]),
-        ("proxies, and so left out", np.delete(theirs, match[match >= 0])),
+        ("proxies, and so left out", theirs[spare]),
     ):
-        if names := sorted(set(map(quote, alone))):
-            notes.append(f"Only in the table of {where}: {listed(names, len(names))}.")
-    result = table.copy(deep=False)
-    for name, column in values.items():
-        result[name] = np.append(column, np.nan)[match]
+        if len(alone):
+            notes.append(f"Only in the table of {where}: {listed(sorted(map(quote, alone)), 30)}.")
     return noted(result, table, *notes)

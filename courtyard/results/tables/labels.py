@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from courtyard.results.tables.spelling import label
 
-_PLAIN = r"^[!-&(-~]+( [!-&(-~]+)*$"  # what `label` leaves as it is
+_PLAIN = r"^[!-&(-~]+( [!-&(-~]+)*$"  # ASCII names that need no tidying by `label`
 
 
 @dataclass(frozen=True, eq=False)

@@ -21,12 +21,14 @@ _WORDS = {
     **dict.fromkeys(["-inf", "-infinity", "-∞"], -np.inf),
 }
 
+_FULL_WIDTH = {code + 0xFEE0: code for code in range(0x21, 0x7F)}  # NFKC would make 10³ into 103
 # One spelling of spaces, line breaks and signs.
 _SPELLINGS = (
     (r"[\s\pZ]*[\n\x{2028}][\s\pZ]*", "\n"),
     (r"[\t\pZ\x{200b}\x{feff}]+", " "),
     ("−", "-"),
     (r"\+/?-", "±"),
+    (r"(\d) (?:out )?of (\d)", r"\1/\2"),
 )
 _PLAIN = r"[-+]?(?:\d[\d.,'’ ]*\d|\d|[.,]\d+|\d+\.)"
 _NUMBER = rf"{_PLAIN}(?:e[-+]?\d+)?"
@@ -114,6 +116,8 @@ def read_numbers(cells: pd.Index) -> Readings:
 
 def _values_in(cells: pa.Array) -> pa.Array:
     """The value that each cell's form holds, or "?" for a cell of no known form."""
+    if pc.any(pc.match_substring_regex(cells, r"[\x{ff01}-\x{ff5e}]")).as_py():
+        cells = pa.array([cell.translate(_FULL_WIDTH) for cell in cells.to_pylist()])
     for pattern, usual in _SPELLINGS:
         cells = pc.replace_substring_regex(cells, pattern, usual)
     cells = pc.utf8_trim_whitespace(cells)

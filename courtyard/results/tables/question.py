@@ -1,20 +1,26 @@
 """The question put to a table: which column plays which part."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
-from numbers import Real
+from typing import TypeAlias
 
 from courtyard.checks import InputError
 from courtyard.results.tables.spelling import column_key, quote
 
 MOST_PROXIES = 100
-OWN_TRIAL = "(trial)"  # the column that numbers trials which have no id, and so are never paired
+# The columns that the reader makes. Trials that are numbered by OWN_TRIAL are never paired.
+MODEL, TASK, OUTCOME, FILE, ROW, OWN_TRIAL = "model", "task", "outcome", "file", "(row)", "(trial)"
+# A race's log carries its rules in these. A plain "alpha" or "limit" could be a policy's own.
+RACE_COLUMNS = ("race_alpha", "race_limit", "race_low", "race_high", "race_lower", "race_hidden")
+
+OneOrMore: TypeAlias = str | Iterable[str] | None
 
 
 @dataclass(frozen=True)
 class Question:
     """The fields are the arguments of `courtyard.audit`, which describes them."""
 
-    model: tuple[str, ...]
+    model: tuple[str, ...] = ()
     real: str | None = None
     successes: str | None = None
     trials: str | None = None
@@ -26,13 +32,14 @@ class Question:
     step: str | None = None
     simulated: str | None = None
     real_lower: bool = False
-    gap: float | None = None
+    all_rows: bool = False
 
-    def __post_init__(self) -> None:
+    def check(self) -> None:
+        """Refuses parts that are missing, or that do not go together."""
         if not self.model:
-            raise InputError("Choose the column that names each model.")
+            raise InputError("Choose the column that names each model, with --model.")
         if bool(self.real) == bool(self.successes):
-            raise InputError("Choose one column for the real outcome: its values or its successes.")
+            raise InputError("Choose one column for the real outcome, with --real or --successes.")
         if self.trials and self.trial_id:
             raise InputError(
                 "Choose either a column that counts trials (one row per model) or a column that "
@@ -50,12 +57,6 @@ class Question:
             raise InputError(f"{quote(twice[0])} cannot play two parts. Choose one for it.")
         if len(self.proxies) > MOST_PROXIES:
             raise InputError(f"Choose at most {MOST_PROXIES} proxies, not {len(self.proxies):,}.")
-        gap = self.gap
-        if gap is not None and not (isinstance(gap, Real) and 0.0001 <= float(gap) <= 1e100):
-            raise InputError(
-                "The gap to detect must be 0.0001 or more, such as 0.1 for ten points, "
-                f"not {quote(gap) if gap == gap else 'NaN'}."
-            )
 
     @property
     def outcome(self) -> str:
@@ -63,13 +64,13 @@ class Question:
 
     @property
     def proxies(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(self.higher + self.lower))
+        return distinct(self.higher + self.lower)
 
     @property
     def columns(self) -> tuple[str, ...]:
         """Every column that is named. `trials` may be a number instead."""
         named = (*self.naming, self.outcome, *self.proxies, self.trials, self.simulated)
-        return tuple(dict.fromkeys(filter(None, named)))
+        return distinct(filter(None, named))
 
     @property
     def repeats(self) -> tuple[str, ...]:
@@ -79,8 +80,18 @@ class Question:
     @property
     def naming(self) -> tuple[str, ...]:
         """The columns that together say what a row is."""
-        return (
-            *(column for column in self.by if column not in self.model),
-            *self.model,
-            *self.repeats,
-        )
+        groups = (column for column in self.by if column not in self.model)
+        return *groups, *self.model, *self.repeats
+
+    @property
+    def group_noun(self) -> str:
+        """What the table calls a group, if it is a word that every paper uses."""
+        names = [name.lower().removesuffix("_name") for name in self.by]
+        usual = ("task", "environment", "scene", "dataset", "game", "benchmark")
+        return names[0] if len(names) == 1 and names[0] in usual else "group"
+
+
+def distinct(names: OneOrMore) -> tuple[str, ...]:
+    if names is None:
+        return ()
+    return tuple(dict.fromkeys([names] if isinstance(names, str) else names))

@@ -1,23 +1,30 @@
 """From a user's files or DataFrames to one table."""
 
+import contextlib
+import functools
 import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TypeAlias
 
 import pandas as pd
+import pyarrow as pa
 
 from courtyard.checks import InputError
-from courtyard.results.tables import shapes
 from courtyard.results.tables.columns import Columns
 from courtyard.results.tables.formats.table import Header, read_file, read_table
-from courtyard.results.tables.join import joined
 from courtyard.results.tables.limits import LOCAL, Limits
-from courtyard.results.tables.question import Question
-from courtyard.stats.race import Rules
+from courtyard.results.tables.question import FILE
+from courtyard.results.tables.spelling import column_key
 
 Source: TypeAlias = pd.DataFrame | bytes | str | os.PathLike[str]
 Sources: TypeAlias = Source | Sequence[str | os.PathLike[str]] | Mapping[str, Source]
+
+_SMALL_BYTES, _SMALL_ROWS = 500_000, 20_000
+
+
+def is_several(source: Sources) -> bool:
+    return isinstance(source, Mapping | list | tuple) and len(source) > 1
 
 
 def load(
@@ -27,10 +34,10 @@ def load(
     only: bool = True,
     header: Header = None,
     sheet: str | None = None,
-    model: str = shapes.FILE,
+    model: str = FILE,
 ) -> pd.DataFrame:
-    """A table from a DataFrame, a file or several. Of a file, only the named columns are read,
-    and a race's rules.
+    """A table from a DataFrame, a file or several. With `only`, a large file's other columns
+    are not read. A small one's are, since they can show a row to be a summary, or a copy.
 
     Where one of several files lacks the column `model`, the file's name fills it.
     """
@@ -45,14 +52,19 @@ def load(
                 raise InputError(f"In {name}: {problem}" if len(source) > 1 else problem) from None
         if len(tables) == 1:
             return tables.popitem()[1]
-        return shapes.one_model_each(tables, model, LOCAL)
+        return one_model_each(tables, model, LOCAL)
     if isinstance(source, str | os.PathLike):
         source = read_file(os.fspath(source))
     if isinstance(source, bytes):
-        named = [*filter(None, columns), *Rules.COLUMNS]
-        return read_table(
-            source, columns=named, only=only, header=header, sheet=sheet, limits=LOCAL
+        read = functools.partial(
+            read_table, source, columns=columns, header=header, sheet=sheet, limits=LOCAL
         )
+        table = read(only=only)
+        if only and len(source) <= _SMALL_BYTES and len(table) <= _SMALL_ROWS:
+            with contextlib.suppress(InputError):  # a column that has no part must never matter
+                whole = read(only=False)
+                return whole if whole.columns.map(column_key).is_unique else table
+        return table
     if not isinstance(source, pd.DataFrame):
         raise TypeError(
             "The table must be a DataFrame, a file's path or bytes, or several of those."
@@ -78,28 +90,24 @@ def model_names(paths: Sequence[str | os.PathLike[str]]) -> list[str]:
     return ["/".join(own[shared:end]) or own[-1] for own in parts]
 
 
-def reshaped(
-    table: pd.DataFrame,
-    question: Question,
-    limits: Limits,
-    stacked: Sequence[str] | None = None,
-    tasks: Sequence[str] = (),
-    proxies: pd.DataFrame | None = None,
-) -> tuple[pd.DataFrame, Question]:
-    """The table with a row for each model or trial, and the question as it then reads.
-
-    `stacked` are the columns that each hold one model's outcomes: if it is empty, all that could.
-    `tasks` are those that each hold one task's.
-    """
-    if stacked is not None:
-        table, question = shapes.stacked(table, stacked, question, limits)
-    elif tasks:
-        table, question = shapes.stacked_tasks(table, tasks, question, limits)
-    if proxies is not None:
-        if not Columns(table).has(question.outcome) and Columns(proxies).has(question.outcome):
-            table, proxies = proxies, table
-        first, second = Columns(table), Columns(proxies)
-        wanted = [name for name in question.proxies if second.has(name) or not first.has(name)]
-        keys = [*question.model, *question.by, *question.repeats]
-        table = joined(table, proxies, keys, wanted)
-    return shapes.one_row_per_trial(table, question, limits)
+def one_model_each(tables: Mapping[str, pd.DataFrame], column: str, limits: Limits) -> pd.DataFrame:
+    """Several files as one table. Where a file has no `column`, its name is the model's."""
+    limits.check(rows=sum(map(len, tables.values())))
+    spellings, parts, notes = dict[str, str](), {}, list[str]()
+    for name, table in tables.items():
+        headers = [spellings.setdefault(column_key(one), one) for one in Columns(table).headers]
+        part = table.set_axis(headers, axis=1)
+        if not part.columns.is_unique:
+            Columns(part).place(part.columns[part.columns.duplicated()][0])  # refuses it
+        if not Columns(table).has(column):
+            own = spellings.setdefault(column_key(column), column)
+            part.insert(0, own, pd.array(pa.repeat(name, len(part)), pd.ArrowDtype(pa.string())))
+        notes += [f"In {name}: {note}" for note in table.attrs.get("notes", ())]
+        parts[name], part.attrs = part, {}
+    result = pd.concat(parts)
+    separators = {table.attrs.get("separator") for table in tables.values()}
+    result.attrs = {"files": list(tables), "notes": notes, "sheet": "", "sheets": []}
+    result.attrs["separator"] = separators.pop() if len(separators) == 1 else None
+    every = (one for table in tables.values() for one in table.attrs.get("columns", table.columns))
+    result.attrs["columns"] = list(dict.fromkeys(every))
+    return result

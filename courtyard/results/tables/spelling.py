@@ -10,6 +10,11 @@ _NOT_PRINTED = re.compile(r"[\s\x00-\x1f\x7f-\x9f\u200b\ufeff]+")
 # A spreadsheet set to split at semicolons starts a new cell after each, quoted or not.
 FORMULA_START = re.compile(r"""(^|;)(?=[\s"]*[=+\-@])""")
 _MARKED_AS_TEXT = re.compile(FORMULA_START.pattern.replace(")", ")'", 1))
+_DOWN = r"[↓⬇⇩🔻]|\\downarrow|(?:lower|smaller)[ _]is[ _]better"
+_UP = r"[↑⬆⇧🔺]|\\uparrow|(?:higher|larger)[ _]is[ _]better"
+_ARROW = re.compile(
+    rf"[(\[$]*(?:(?P<lower>{_DOWN})|(?P<higher>{_UP}))\ufe0f?[$)\]]*", re.IGNORECASE
+)
 
 
 def label(cell: Any) -> str:
@@ -30,7 +35,13 @@ def name_key(name: str) -> str:
 
 def column_key(name: str) -> str:
     """A column's name without what people vary: its case, spaces and dashes, bold and arrows."""
-    return re.sub(r"[ _-]+", " ", label(name).casefold().strip("*↑↓ "))
+    return re.sub(r"[ _-]+", " ", _ARROW.sub("", label(name)).casefold().strip("* "))
+
+
+def arrow(name: str) -> str | None:
+    """Either "lower" or "higher", if a name such as "WER (↓)" says which is better."""
+    found = _ARROW.search(name)
+    return found.lastgroup if found else None
 
 
 def quote(cell: Any) -> str:

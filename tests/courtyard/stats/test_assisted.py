@@ -3,7 +3,7 @@ import itertools
 import numpy as np
 import pytest
 
-from benchmarks.assisted import SIMULATORS, experiment
+from benchmarks.assisted import GRADED, SIMULATORS, experiment, winners
 from courtyard.checks import InputError
 from courtyard.stats.assisted import assisted_interval
 
@@ -36,6 +36,19 @@ def test_graded_outcomes_are_covered_too(real_trials, noise):
     assert (np.median(found.worth) > 2 * real_trials) == (noise < 1)
 
 
+@pytest.mark.parametrize("case", ["a tenth fail", "a tenth fail; it scores in percent"])
+def test_a_real_sample_that_missed_every_failure_is_not_trusted(case):
+    real, simulated = GRADED[case](np.random.default_rng(0), (2000, 300))
+    found = assisted_interval(real[:, :20], *np.split(simulated, [20], axis=1))
+    is_covered, missed = (found.low <= 0.81) & (found.high >= 0.81), real[:, :20].min(1) > 0
+    assert missed.sum() > 150 and is_covered[missed].mean() > 0.9 and is_covered.mean() > 0.94
+
+
+@pytest.mark.slow
+def test_rare_failures_give_few_false_winners():
+    assert winners(GRADED["a tenth fail"], 80) <= 0.06
+
+
 def test_a_kind_simulator_moves_the_rate_only_by_what_the_real_trials_missed():
     real, simulated = [1] * 20 + [0] * 30, [1] * 30 + [0] * 20
     assert assisted_interval(real, simulated, simulated * 9).rate == pytest.approx(0.4)
@@ -45,7 +58,7 @@ def test_a_kind_simulator_moves_the_rate_only_by_what_the_real_trials_missed():
 @pytest.mark.filterwarnings("error")
 def test_the_edges():
     assert assisted_interval([1, 0, 1], [1, 0, 0], []).worth == pytest.approx(3)
-    rate, low, high, _ = assisted_interval([1] * 20, [1] * 20, [1] * 500)
+    rate, low, high, *_ = assisted_interval([1] * 20, [1] * 20, [1] * 500)
     assert low < 0.95 < rate == high == 1
     assert assisted_interval([0.5, 0.5], [3, 3], [3])[:3] == (0.5, 0.5, 0.5)
     with pytest.raises(InputError, match="also run for real"):

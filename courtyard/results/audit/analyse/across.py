@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from courtyard.results.audit.analyse.across_evidence import AcrossGroups
+from courtyard.results.audit.analyse.lost import allowing_for_lost
 from courtyard.results.audit.analyse.standing import Pair, Rate, Standing
 from courtyard.results.audit.analyse.trials import Trials, trials_so_far
 from courtyard.results.audit.tidy.results import Results
@@ -76,7 +77,8 @@ def across_groups(groups: Sequence[Results], standing: Standing) -> Across:
     scales = _unlike_scales(groups)
     across = Across(**fields, groups=len(groups), holds_on_new_tasks=holds, scales=scales)
     if not across.scales:
-        return across
+        across = allowing_for_lost(across, groups)
+        return replace(across, holds_on_new_tasks=holds and not across.lost)
     names = tuple(one.model for one in across.models)
     return replace(
         across,

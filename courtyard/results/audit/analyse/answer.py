@@ -4,9 +4,10 @@ import statistics
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from courtyard.results import race
 from courtyard.results.audit.analyse.across import Across
+from courtyard.results.audit.analyse.plan import NextRace
 from courtyard.results.audit.analyse.proxies import Comparison, Paired, compare
-from courtyard.results.audit.analyse.race_log import Race
 from courtyard.results.audit.analyse.trials import Trials
 from courtyard.results.audit.analyse.verdicts import Judgement, Overall, Verdict
 from courtyard.results.audit.tidy.results import Measure, Results
@@ -42,7 +43,9 @@ class Answer:
     overall: Mapping[str, Overall] | None  # None without groups
     comparisons: tuple[Comparison, ...]  # of the proxies in `headline`
     across: Across | None  # None without groups, and for checkpoints
-    race: Race | None  # only if the table says that it is the log of one
+    race: race.Comparison | None  # only if the table says that it is the log of one
+    next_race: NextRace | None  # one that would settle an open choice
+    understood: str  # how the table was read
     notes: tuple[str, ...]  # what was left out or reinterpreted on the way in
 
     @property

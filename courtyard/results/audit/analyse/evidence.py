@@ -44,6 +44,7 @@ class Assisted:
     high: float
     simulated: int
     worth: float  # the real trials that alone would be as precise
+    error: float
 
 
 class Evidence(ABC):
@@ -72,10 +73,10 @@ class Evidence(ABC):
             if not np.isnan(own.simulated).any():
                 columns = [own.outcomes, own.simulated, own.simulated_only]
                 columns = [*map(self.merits, columns)] if self.results.is_count else columns
-                rate, low, high, worth = map(float, assisted_interval(*columns))
+                rate, low, high, worth, error = map(float, assisted_interval(*columns))
                 low, high = np.clip([low, high], *self.results.real.bounds).tolist()
                 simulated = len(own.outcomes) + len(own.simulated_only)
-                found[model] = Assisted(rate, low, high, simulated, worth)
+                found[model] = Assisted(rate, low, high, simulated, worth, error)
         return found
 
     def compare(self, a: np.ndarray, b: np.ndarray) -> Gaps:
@@ -83,11 +84,11 @@ class Evidence(ABC):
         alone = self._compare(a, b)
         if not self.assisted:
             return alone
-        rate, worth = np.full((2, len(self.trials)), np.nan)
+        estimates = np.tile([[0.0], [2.0], [1.0]], len(self.trials))  # stand-ins, which go unused
         for model, one in self.assisted.items():
-            rate[model], worth[model] = one.rate, one.worth
-        helps = ~np.isnan(rate[a] + rate[b])
-        helped = self._compare_assisted(np.nan_to_num(rate), np.nan_to_num(worth, nan=2), a, b)
+            estimates[:, model] = one.rate, one.worth, one.error
+        helps = np.isin([a, b], list(self.assisted)).all(0)
+        helped = self._compare_assisted(estimates, a, b)
         helps &= np.ptp(helped.interval(0.05), axis=0) < np.ptp(alone.interval(0.05), axis=0)
 
         def interval(level: float) -> tuple[Floats, Floats]:
@@ -102,9 +103,9 @@ class Evidence(ABC):
     @abstractmethod
     def _compare(self, a: np.ndarray, b: np.ndarray) -> Gaps: ...
 
-    def _compare_assisted(self, rate: Floats, worth: Floats, a: np.ndarray, b: np.ndarray) -> Gaps:
-        """Welch's test, as if each model had run the real trials that its estimate is worth."""
-        merit, noise = self.merits(rate), self.variance / worth
+    def _compare_assisted(self, estimates: Floats, a: np.ndarray, b: np.ndarray) -> Gaps:
+        """Welch's test. `estimates` are every model's rate, worth and standard error."""
+        merit, noise = self.merits(estimates[0]), estimates[2] ** 2
         with np.errstate(invalid="ignore", divide="ignore"):
             freedom = (noise[a] + noise[b]) ** 2 / sum(
                 noise[one] ** 2 / (self.trials[one] - 1) for one in (a, b)
@@ -123,10 +124,15 @@ class Evidence(ABC):
         self, contenders: np.ndarray, gap: float, level: float, correlation: float | None
     ) -> tuple[int | None, int | None]:
         """Per model, to drop a rival `gap` behind the first contender; and that number at most."""
-        variance = 2 * self.variance[contenders].mean() * (1 - (correlation or 0))
-        if not variance > 0:
+        if not (variance := self.variance_of_gap(contenders, gap, correlation)) > 0:
             return None, None
-        return power.trials_for_means(float(variance), gap, level, correlation is not None), None
+        return power.trials_for_means(variance, gap, level, correlation is not None), None
+
+    def variance_of_gap(
+        self, contenders: np.ndarray, gap: float, correlation: float | None
+    ) -> float:
+        """In one trial each of the first contender and a rival `gap` behind it."""
+        return float(2 * self.variance[contenders].mean() * (1 - (correlation or 0)))
 
     def correlation(self, models: np.ndarray) -> float | None:
         """How alike these models fare on the same trial, or None if most pairs share none."""
@@ -193,13 +199,12 @@ class Successes(Evidence):
 
         return Gaps(difference, p_value, np.where(separate, "Fisher", "McNemar"), shared, interval)
 
-    def _compare_assisted(self, rate: Floats, worth: Floats, a: np.ndarray, b: np.ndarray) -> Gaps:
+    def _compare_assisted(self, estimates: Floats, a: np.ndarray, b: np.ndarray) -> Gaps:
         """The pooled z-test on the trials that the estimates are worth, with Yates's correction."""
+        rate, worth, _ = estimates
         counts = rate[a] * worth[a], worth[a], rate[b] * worth[b], worth[b]
-        pooled, spread = (
-            (counts[0] + counts[2]) / (worth[a] + worth[b]),
-            1 / worth[a] + 1 / worth[b],
-        )
+        pooled = (counts[0] + counts[2]) / (worth[a] + worth[b])
+        spread = 1 / worth[a] + 1 / worth[b]
         lead = np.maximum(np.abs(rate[a] - rate[b]) - spread / 2, 0)
         z = lead / np.sqrt(np.maximum(pooled * (1 - pooled), 1e-12) * spread)
 
@@ -211,11 +216,22 @@ class Successes(Evidence):
     def trials_needed(
         self, contenders: np.ndarray, gap: float, level: float, correlation: float | None
     ) -> tuple[int | None, int | None]:
-        # The leader was probably also lucky, so its rate is taken a little nearer the middle.
-        rate = float(self.successes[contenders[0]] + 1) / float(self.trials[contenders[0]] + 2)
-        needed = power.trials_for_rates(max(rate, gap), gap, level, correlation)
+        needed = power.trials_for_rates(
+            self._leading_rate(contenders, gap), gap, level, correlation
+        )
         at_most = power.trials_for_rates((1 + gap) / 2, gap, level, correlation)
         return needed, max(needed, at_most)
+
+    def variance_of_gap(
+        self, contenders: np.ndarray, gap: float, correlation: float | None
+    ) -> float:
+        return power.variance_of_gap(self._leading_rate(contenders, gap), gap, correlation)
+
+    def _leading_rate(self, contenders: np.ndarray, gap: float) -> float:
+        """The leader was probably also lucky, so its rate is taken a little nearer the middle."""
+        return max(
+            gap, float(self.successes[contenders[0]] + 1) / float(self.trials[contenders[0]] + 2)
+        )
 
 
 class Grades(Evidence):

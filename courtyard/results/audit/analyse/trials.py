@@ -1,10 +1,9 @@
-"""What the real trials can tell, and what a test of fixed size would take."""
+"""What the real trials can tell."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
-from courtyard.checks import InputError
 from courtyard.results.audit.analyse.standing import LEADERS, Pair, Rate, Standing
 
 
@@ -18,7 +17,8 @@ class Trials:
     twin_gap: float | None  # between two runs of one model
     models: tuple[Rate, ...]  # the best first
     pairs: tuple[Pair, ...]
-    gap: float = 0.1
+    lost: Mapping[str, int] | None = None  # runs or trials, where those alone keep the choice open
+    gap: float | None = None  # that the plan is for
     trials_needed: int | None = None  # per model, to drop a rival `gap` behind the winner
     trials_needed_at_most: int | None = None  # the same around 50 %, where it costs most
     next_trials: Mapping[str, int] | None = None  # a fresh batch, to be judged once and alone
@@ -43,18 +43,16 @@ def trials_so_far(standing: Standing) -> Trials:
     )
 
 
-def with_plan(trials: _Trials, standing: Standing, gap: float) -> _Trials:
-    evidence = standing.evidence
-    if evidence.results.is_count and gap > 1:
-        raise InputError(
-            f"The gap between two rates is 1 at most, such as 0.1 for ten points, not {gap:g}."
-        )
-    contenders = standing.contenders
-    rivals = contenders if len(contenders) > 1 else standing.order[:2]
-    needed, at_most = evidence.trials_needed(rivals, gap, standing.level, standing.correlation)
-    had, batch = evidence.trials[contenders].min(), {}
-    if len(contenders) > 1 and needed and had < needed:
-        batch = dict.fromkeys(trials.could_be_best, at_most or needed)
+def as_raced(trials: _Trials, still_in: tuple[str, ...]) -> _Trials:
+    """With a race's verdict in place of every fixed test's, which its stopping would mislead."""
+    place = {name: number for number, name in enumerate(still_in)}
+    models = sorted(trials.models, key=lambda one: place.get(one.model, len(place)))
     return replace(
-        trials, gap=gap, trials_needed=needed, trials_needed_at_most=at_most, next_trials=batch
+        trials,
+        winner=still_in[0],
+        could_be_best=still_in,
+        not_told_from_winner=still_in[1:],
+        models=tuple(replace(one, letters="") for one in models),
+        pairs=(),
+        lost=None,
     )

@@ -13,7 +13,7 @@ from courtyard.results.tables import safe_csv
 
 
 class Audit(Answer):
-    """What `audit` returns. Every form carries the `notes` on how the table was read."""
+    """What `audit` returns. `understood` and `notes` say how the table was read."""
 
     @property
     def findings(self) -> tuple[Finding, ...]:

@@ -52,13 +52,15 @@ def as_dict(answer: Answer) -> dict[str, Any]:
     }
     return _plain(
         {
+            "understood": answer.understood,
+            "notes": answer.notes,
             "question": question,
             "findings": findings(answer),
-            "notes": answer.notes,
             "chance": sentences.on_chance(answer),
             "overall": None if answer.overall is None else _overall(answer),
             "across": answer.across,
             "race": answer.race,
+            "next_race": answer.next_race,
             "comparisons": answer.comparisons,
             "groups": [
                 {
@@ -94,19 +96,19 @@ def as_frame(answer: Answer, table: str) -> pd.DataFrame:
 
 def _proxies(group: Group) -> dict[str, dict[str, Any]]:
     return {
-        name: _told(group, name, one, sentences.on_proxy(group, name))
+        name: _with_words(group, name, one, sentences.on_proxy(group, name))
         for name, one in group.proxies.items()
     }
 
 
 def _overall(answer: Answer) -> dict[str, dict[str, Any]]:
     return {
-        name: _told(answer.groups[0], name, one, sentences.on_overall(answer, name))
+        name: _with_words(answer.groups[0], name, one, sentences.on_overall(answer, name))
         for name, one in (answer.overall or {}).items()
     }
 
 
-def _told(group: Group, proxy: str, verdict: Judgement, sentence: str) -> dict[str, Any]:
+def _with_words(group: Group, proxy: str, verdict: Judgement, sentence: str) -> dict[str, Any]:
     """A verdict's values, with words in place of the code for what it lacks."""
     values = {key: value for key, value in vars(verdict).items() if key != "lacks"}
     return values | {"sentence": sentence, "reason": sentences.reason(group, proxy, verdict)}

@@ -57,19 +57,17 @@ def as_latex(answer: Answer, which: str | None = None) -> str:
         raise InputError(f"This audit has no table of {which}.")
 
     def line(row: tuple[str, ...], labels: int) -> str:
-        words, numbers = ([*map(escaped, part)] for part in (row[:labels], row[labels:]))
-        signed = (re.sub(r"(?<![e-])-(?=\d)", "$-$", cell) for cell in numbers)
-        return " & ".join([*words, *signed]) + r" \\"
+        return " & ".join([*map(escaped, row[:labels]), *map(_number, row[labels:])]) + r" \\"
 
     rows = [line(row, table.labels) for row in table.rows]
     if table.totals:
         rows.insert(-table.totals, r"\midrule")
-    comments = [f"{table.title}. This needs the booktabs package."]
+    comments = [f"{table.title}. This needs the booktabs package.", answer.understood]
+    comments += filter(None, [table.legend])
     if any("letters" in row for row in (table.header, *table.rows)):
         comments.append("Models that share a letter are not told apart.")
     if answer.standings and len(answer.standings.models) > LEADERS:
         comments.append(f"Only the {LEADERS} leaders have letters.")
-    comments += filter(None, [tables.on_coverage(answer)])
     cells = [cell for row in (table.header, *table.rows) for cell in row]
     for note in (unset := _on_unset(cells)):
         warnings.warn(note, stacklevel=3)
@@ -87,6 +85,13 @@ def as_latex(answer: Answer, which: str | None = None) -> str:
             "",
         ]
     )
+
+
+def _number(cell: str) -> str:
+    """An interval in brackets is set small, and its value in bold if the cell is."""
+    value, bracket, rest = re.sub(r"(?<![e-])-(?=\d)", "$-$", escaped(cell)).partition(" {[}")
+    value = rf"\textbf{{{value}}}" if isinstance(cell, tables.Bold) else value
+    return rf"{value} {{\scriptsize[{rest.replace('{]}', ']')}}}" if bracket else value
 
 
 def _usual_table(answer: Answer) -> str:

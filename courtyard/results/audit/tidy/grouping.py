@@ -1,12 +1,11 @@
 """From a table's rows to each group's results, with a note on every liberty taken."""
 
 import itertools
-import re
+from collections import Counter, defaultdict
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-from scipy.special import gammaln
 
 from courtyard.arrays import Floats
 from courtyard.checks import InputError
@@ -15,42 +14,37 @@ from courtyard.pacing import checkpoint
 from courtyard.results.audit.tidy.outcomes import Outcomes
 from courtyard.results.audit.tidy.results import Measure, Results, Sample, without_float_noise
 from courtyard.results.tables import (
+    MODEL,
+    OUTCOME,
     OWN_TRIAL,
     Columns,
-    Names,
-    Question,
+    Table,
     checked_names,
     combined,
     joined_names,
     quote,
     row_keys,
+    step_numbers,
 )
+from courtyard.stats.order import log_chance_sorted
 
 MOST_MODELS = 100_000
 MOST_GROUPS = 500
 
 _SORTED_BY_LUCK = 0.05  # two models are both this unlikely to be sorted in one table of 100
-_BEFORE_A_STEP = re.compile(r"^[^\W\d]+[-=: ]*(?=\d)")  # as in checkpoint-500
-_THOUSANDS, _POWERS = re.compile(r"(?<=\d)[kKmMbB]$"), {"k": "e3", "m": "e6", "b": "e9"}
 
 
 class Grouping:
     """The rows in order of group, model, run and trial. A proxy is no part of it."""
 
-    def __init__(
-        self,
-        columns: Columns,
-        question: Question,
-        names: Names,
-        outcomes: Outcomes,
-        simulated: Floats | None,
-    ) -> None:
+    def __init__(self, table: Table, outcomes: Outcomes, simulated: Floats | None) -> None:
+        columns, question = table.columns, table.question
         self._question, self._outcomes, self._simulated = question, outcomes, simulated
         self._is_real = ~np.isnan(outcomes.values)
         if not self._is_real.any():
             raise InputError(f"No row has a real outcome in {quote(question.outcome)}.")
         used = self._is_real if simulated is None else self._is_real | ~np.isnan(simulated)
-        self._names, self.notes = checked_names(columns, question, names, used)
+        self._names, self.notes = checked_names(columns, question, table.names, used)
         self.notes += outcomes.notes
         # With steps each run is a group, in which its checkpoints compete.
         self._owners = [*question.model, *filter(None, [question.run])]
@@ -61,7 +55,8 @@ class Grouping:
             joined_names(self._names, k) for k in (self._named_by, self._by)
         )
         self._spare, self._completed = self._split_rows(columns.listed & ~used)
-        self._sort(np.flatnonzero(used), _steps(columns, question.step, used))
+        steps = step_numbers(columns, question.step, used) if question.step else None
+        self._sort(np.flatnonzero(used), steps)
         self._note_gaps(columns)
         self.results = self._results(columns)
 
@@ -141,9 +136,8 @@ class Grouping:
         names, groups = self._model.at(firsts), self._group.at(firsts)
         owners = joined_names(self._names, self._owners).at(firsts) if question.step else ()
         parts = {c: self._names[c].codes[firsts] for c in self._named_by if self._named_by[1:]}
-        bounds = outcomes.bounds(
-            columns.headers[columns.place(question.outcome)], question.real_lower
-        )
+        bounds = outcomes.bounds(columns.header(question.outcome), question.real_lower)
+        lost = self._lost(columns)
         run_means = self._run_means(outcomes.values)
         real, samples = self._model_means(run_means), self._samples(run_means)
         trials = (
@@ -177,9 +171,34 @@ class Grouping:
                 tuple(samples[own]) or None,
                 "run" if self._run else "trial",
                 owners[own][0] if question.step else None,
+                lost.get(groups[own][0], {}),
             )
             for own in self._models_of_groups
         ]
+
+    def _lost(self, columns: Columns) -> dict[str, Counter[str]]:
+        """By group and model, how many runs, or else trials, are listed with no outcome."""
+        unit, lost = self._run or self._question.trial_id, defaultdict[str, Counter[str]](Counter)
+        is_wide = columns.table.attrs.get("stacked", {}).get(OUTCOME) == MODEL
+        is_empty = columns.listed & ~self._is_real & (self._model.codes > 0)
+        # A trial that was only simulated, or lies below a short column's end, was never run.
+        if (
+            not (unit and is_empty.any())
+            or self._simulated is not None
+            or (is_wide and not self._run)
+        ):
+            return {}
+        keys = combined(
+            [one.codes for one in (self._group, self._model, self._names[unit])], len(is_empty)
+        )
+        is_lost = is_empty & ~np.isin(keys, keys[self._is_real]) & (self._names[unit].codes > 0)
+        if not self._run:  # nor was one that no model has run yet
+            begun = combined([self._group.codes, self._names[unit].codes], len(keys))
+            is_lost &= np.isin(begun, begun[self._is_real])
+        rows = np.flatnonzero(is_lost)[np.unique(keys[is_lost], return_index=True)[1]]
+        for group, model in zip(self._group.at(rows), self._model.at(rows), strict=True):
+            lost[group][model] += 1
+        return lost
 
     def _samples(self, run_means: Floats) -> list[Sample]:
         if self._run:
@@ -212,7 +231,7 @@ class Grouping:
         """
         if self._question.trial_id == OWN_TRIAL:
             return np.ones(len(samples), bool)
-        luck = np.bincount(self._codes, [_log_chance_of_order(one.outcomes) for one in samples])
+        luck = np.bincount(self._codes, [log_chance_sorted(one.outcomes) for one in samples])
         if (is_sorted := luck < np.log(_SORTED_BY_LUCK)).sum() < 2:
             return np.zeros(len(samples), bool)
         rows = np.zeros(len(self._is_real), bool)
@@ -260,31 +279,13 @@ class Grouping:
         where = np.flatnonzero(rows)
         keys = self._model.at(where), self._group.at(where)
         names = [
-            (quote(name) if name else "a row with no name") + (f" in {quote(group)}" * bool(group))
+            (quote(name) if name else "a row with no name")
+            + (f" in {quote(group)}" if group else "")
             for name, group in sorted(set(zip(*keys, strict=True)))
         ]
         before, _, after = sentence.rpartition("{}")
         kind = "checkpoint" if self._question.step else "model"
         return [f"{before}{counted(len(names), kind)} ({listed(names)}){after}"] if names else []
-
-
-def _steps(columns: Columns, step: str | None, used: np.ndarray) -> Floats | None:
-    if not step:
-        return None
-    labels = columns.labels(step)
-    plain = (_THOUSANDS.sub(lambda m: _POWERS[m[0].lower()], n) for n in labels.names.to_pylist())
-    bare = np.array([_BEFORE_A_STEP.sub("", name) for name in plain], object)[labels.codes]
-    table = pd.DataFrame({step: bare}, columns.table.index)
-    return Columns(table).given([], used).numbers(step)
-
-
-def _log_chance_of_order(outcomes: Floats) -> float:
-    """The log of the chance that a shuffle sorts them, one way; infinite if they are not sorted."""
-    steps = np.diff(outcomes)
-    if (steps > 0).any() and (steps < 0).any():
-        return np.inf
-    ties = np.unique(outcomes, return_counts=True)[1]
-    return float(gammaln(ties + 1).sum() - gammaln(len(outcomes) + 1))
 
 
 def _slices(starts: np.ndarray) -> list[slice]:

@@ -39,7 +39,7 @@ def read_outcomes(columns: Columns, question: Question) -> Outcomes:
     column = question.outcome
     if question.trial_id:
         return _single_trials(columns, column)
-    trials = trial_counts(columns, question.trials)
+    trials = _trial_counts(columns, question.trials)
     cells = columns.read(column, counts=bool(question.successes))
     if (fractions := ~np.isnan(cells.out_of)).any():
         other = fractions & ~np.isnan(trials) & (trials != cells.out_of)
@@ -48,7 +48,7 @@ def read_outcomes(columns: Columns, question: Question) -> Outcomes:
         columns.refuse(trials > MOST_TRIALS, column, f"has more than {MOST_TRIALS:,} trials")
     elif not question.trials:
         if question.successes:
-            raise InputError("Successes need their trials. Choose the column that counts them.")
+            raise InputError("Successes need their trials. Name their column with --trials.")
         is_rate = bool(cells.is_share.any())
         return Outcomes(plain_values(columns, column), trials, is_rate, fractions)
     elif question.successes:
@@ -58,7 +58,7 @@ def read_outcomes(columns: Columns, question: Question) -> Outcomes:
     return _rates(columns, column, trials)
 
 
-def trial_counts(columns: Columns, trials: str | None) -> Floats:
+def _trial_counts(columns: Columns, trials: str | None) -> Floats:
     """Each row's trials: from a column or, if none has that name, the one number given."""
     if not trials:
         return np.full(len(columns.table), np.nan)
@@ -97,7 +97,7 @@ def _single_trials(columns: Columns, column: str) -> Outcomes:
 def _rates(columns: Columns, column: str, trials: Floats) -> Outcomes:
     cells, notes = columns.read(column), []
     rates, bare = cells.values, ~cells.is_share & ~np.isnan(cells.values)
-    says_percent = _SAYS_PERCENT.search(columns.headers[columns.place(column)])
+    says_percent = _SAYS_PERCENT.search(columns.header(column))
     # One slip of the finger must not shrink the whole column.
     mostly_above_one = 2 * (rates[bare] > 1).sum() > np.count_nonzero(rates[bare])
     scale = np.where(bare & bool(says_percent or mostly_above_one), 100, 1)
@@ -119,8 +119,8 @@ def _rates(columns: Columns, column: str, trials: Floats) -> Outcomes:
         columns.refuse(
             bare & (rates > 0) & (~is_count | ((trials != 100) & (trials < 200))),
             column,
-            "could be a count or a percentage. If the column counts successes, name it with "
-            "--successes; if it holds percentages, put % in its name",
+            "could be a count or a percentage. If the column counts successes, say so with "
+            "--counts; if it holds percentages, put % in its name",
         )
     return Outcomes(rates, trials, True, is_count, tuple(notes))
 

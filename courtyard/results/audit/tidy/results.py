@@ -1,7 +1,7 @@
 """Results: the one form that every shape of table is brought to."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -51,6 +51,7 @@ class Results:
     samples: tuple[Sample, ...] | None  # only with a row for each trial or run
     unit: str = "trial"
     run: str | None = None  # with steps: whose checkpoints these are, whatever the task
+    lost: Mapping[str, int] = field(default_factory=dict)  # runs or trials with no outcome
 
 
 def without_float_noise(values: Floats) -> Floats:

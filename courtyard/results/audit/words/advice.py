@@ -5,12 +5,10 @@ one fresh batch that is judged once.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-
-import numpy as np
 
 from courtyard.formatting import amount, counted, listed
-from courtyard.results.audit.analyse.answer import Answer, Group
+from courtyard.results.audit.analyse.answer import Answer
+from courtyard.results.audit.analyse.plan import NextRace, able_to_meet
 from courtyard.results.audit.analyse.trials import Trials
 from courtyard.results.audit.analyse.verdicts import BETTER, UNDECIDED
 from courtyard.results.audit.words.choice import group_noun
@@ -18,47 +16,23 @@ from courtyard.results.audit.words.sentences import on_the_price, on_the_simulat
 from courtyard.stats.race import POLICIES
 
 _FIRST_BATCH = 10  # where nothing varies yet, and so nothing says how many it takes
+_AFTER_A_RACE = {
+    "stop": "Nothing: the race is over.",
+    "go on": "Go on with the race.",
+    "limit reached": "Nothing in this race, which has reached its limit.",
+    "contradicted": "A new race, with the starts in a random order.",
+}
 
 
-@dataclass(frozen=True)
-class NextRace:
-    policies: tuple[str, ...]
-    tasks: tuple[str, ...]  # empty for one
-    scale: tuple[float, float] | None  # None for successes
-    lower_is_better: bool
-
-    @property
-    def command(self) -> str:
-        options = ["--by task"] * bool(self.tasks)
-        if self.scale:
-            options.append("--range {:g},{:g}".format(*self.scale))
-        options += ["--real-lower"] * self.lower_is_better
-        return " ".join(
-            ["courtyard compare race.csv --model policy --real score --trial-id trial", *options]
-        )
-
-
-def next_race(answer: Answer) -> NextRace | None:
-    """The race that would settle an open choice.
-
-    A race needs a range for its scores, and some dozens of rounds however little they vary. So
-    runs, which are dear, and scores with no bound get a batch instead.
-    """
-    trials, real = answer.standings, answer.outcome
-    is_count = answer.groups[0].results.is_count
-    if not (
-        trials and _is_open(answer) and trials.unit == "trial" and np.isfinite(real.bounds).all()
-    ):
-        return None
-    policies, groups = _able_to_meet(answer, trials.could_be_best)
-    if len(policies) < 2:
-        return None
-    return NextRace(
-        policies[: POLICIES[1]],
-        tuple(group.name or "" for group in groups if len(answer.groups) > 1),
-        None if is_count else real.bounds,
-        real.lower_is_better and not is_count,
-    )
+def race_command(race: NextRace) -> str:
+    options = ["--model policy --real score --trial-id trial"]
+    if race.tasks:
+        options.append("--by task")
+    if race.scale:
+        options.append("--range {:g},{:g}".format(*race.scale))
+    if race.lower_is_better:
+        options.append("--real-lower")
+    return f"courtyard compare race.csv {' '.join(options)}"
 
 
 def advice(answer: Answer) -> Iterator[str | None]:
@@ -70,11 +44,18 @@ def advice(answer: Answer) -> Iterator[str | None]:
     more = "runs" if answer.question.step else "models"
     idle = f"A new set of {more}, to judge the proxy." if undecided else None
     if answer.race:
-        yield from _on_the_race_so_far(answer)
+        yield _AFTER_A_RACE[answer.race.decision]
+        yield from answer.race.next_steps
+    elif trials and trials.lost:
+        yield f"Find out what became of the {trials.unit}s that have no outcome."
+        yield (
+            "Give one that failed or diverged the outcome that it deserves, such as an untrained "
+            "model's. Delete the row of one that was never run, or was lost by mere accident."
+        )
     elif answer.across and answer.across.scales:
         yield "Nothing, until the outcomes are on one scale."
         yield "Divide each group's outcomes by a reference of its own, such as an expert's score."
-    elif trials and _is_open(answer):
+    elif trials and len(trials.could_be_best) > 1 and trials.unit != "group":
         yield from _on_an_open_choice(answer, trials)
     elif trials and len(trials.could_be_best) == 1 < len(trials.models):
         yield idle or "Nothing, for this choice."
@@ -96,27 +77,15 @@ def advice(answer: Answer) -> Iterator[str | None]:
         )
 
 
-def _is_open(answer: Answer) -> bool:
-    trials = answer.standings
-    if answer.race or not (trials and trials.winner) or trials.unit == "group":
-        return False
-    return len(trials.could_be_best) > 1
-
-
-def _able_to_meet(answer: Answer, names: tuple[str, ...]) -> tuple[tuple[str, ...], list[Group]]:
-    """The first of these models with those that share groups with it, and the groups they share."""
-    kept, shared = [], [(group, set(group.results.names)) for group in answer.groups]
-    for name in names:
-        if still := [(group, models) for group, models in shared if name in models]:
-            kept.append(name)
-            shared = still
-    return tuple(kept), [group for group, _ in shared]
-
-
 def _on_an_open_choice(answer: Answer, trials: Trials) -> Iterator[str]:
-    unit, race, is_rate = trials.unit, next_race(answer), answer.outcome.is_rate
-    able, _ = _able_to_meet(answer, trials.could_be_best)
-    names, noun = race.policies if race else able, group_noun(answer)
+    unit, race, is_rate, noun = (
+        trials.unit,
+        answer.next_race,
+        answer.outcome.is_rate,
+        group_noun(answer),
+    )
+    able, _ = able_to_meet([group.results for group in answer.groups], trials.could_be_best)
+    names = race.policies if race else able
     few = listed(names) if len(names) < 4 else f"the {len(names):,} leaders"
     no_more = (
         f"Do not add {unit}s to this table and audit it again: each look gives luck another chance."
@@ -126,35 +95,51 @@ def _on_an_open_choice(answer: Answer, trials: Trials) -> Iterator[str]:
         return
     if trials.trials_needed and not trials.next_trials:
         yield f"Nothing: take {trials.winner}, without calling it the best."
-        yield (
-            f"The models left have had the {trials.trials_needed:,} {unit}s that would show a gap "
-            f"of {amount(trials.gap, is_rate)}, so they are probably closer than that."
-        )
-        yield f"Only if a smaller gap matters, race them on fresh {unit}s." * bool(race)
-    elif race:
+        if trials.trials_needed > min(
+            one.trials for one in trials.models if one.model in trials.could_be_best
+        ):
+            yield f"{on_the_price(trials, is_rate)} That is more than a lab can run."
+        else:
+            yield (
+                f"The models left have had the {trials.trials_needed:,} {unit}s that would show a "
+                f"gap of {amount(trials.gap or 0, is_rate)}, so they are probably closer than that."
+            )
+        yield "Set another gap with --gap, to see what it would take."
+        return
+    if race:
         yield f"Race {few} on fresh {unit}s."
         yield f"{no_more} A race may be looked at as often as you like."
-        yield on_the_price(trials, is_rate)
+        yield from _on_the_next_race(race, amount(trials.gap or 0, is_rate), noun)
     else:
         batch = max((trials.next_trials or {}).values(), default=_FIRST_BATCH)
         each = counted(max(-(-batch // len(answer.groups)), 2), f"fresh {unit}")
-        yield f"One batch of {each} each of {few}{f', on each {noun}' * (len(answer.groups) > 1)}."
+        where = f", on each {noun}" if len(answer.groups) > 1 else ""
+        yield f"One batch of {each} each of {few}{where}."
+        yield on_the_price(trials, is_rate)
         yield (
             f"{no_more} Audit that batch alone, once, and stop whatever it says. If this table is "
             f"already such a batch, take {trials.winner} without calling it the best."
         )
-        yield on_the_price(trials, is_rate)
-    if race:
-        where = f" on each {noun} ({listed(race.tasks, 3)})" * bool(race.tasks)
-        score = "" if race.scale else " (1 for a success, 0 for a failure)"
-        yield (
-            f"In each round, do one {unit} of each policy that is still in "
-            f"({listed(names, POLICIES[1])}){where}. Log them in a new file, race.csv, with the "
-            f"columns trial (the round), policy, {'task, ' * bool(race.tasks)}and score{score}."
-        )
+    yield "Set another gap with --gap."
     if left_out := sorted(set(trials.could_be_best) - set(names)):
         why = f"A race takes {POLICIES[1]} at most" if names != able else f"Some sat other {noun}s"
         yield f"{why}, so the winner will not have met {listed(left_out, 3)}."
+
+
+def _on_the_next_race(race: NextRace, gap: str, noun: str) -> Iterator[str]:
+    yield (
+        f"If one is {gap} ahead, it wins within {race.rounds:,} rounds four times in five, and "
+        "sooner if the gap is larger."
+    )
+    where = f" on each {noun} ({listed(race.tasks, 3)})" if race.tasks else ""
+    start = "all from the same new start" if race.is_paired else "from a new start"
+    score = "" if race.scale else " (1 for a success, 0 for a failure)"
+    yield (
+        f"In each round, do one trial of each policy that is still in "
+        f"({listed(race.policies, POLICIES[1])}){where}, {start} that is drawn at random. Log them "
+        "in a new file, race.csv, with the columns trial (the round), policy, "
+        f"{'task, ' if race.tasks else ''}and score{score}."
+    )
 
 
 def _on_a_settled_choice(answer: Answer, trials: Trials) -> Iterator[str]:
@@ -168,23 +153,13 @@ def _on_a_settled_choice(answer: Answer, trials: Trials) -> Iterator[str]:
         yield f"A claim beyond these {nouns} takes more {nouns}, and not more {trials.unit}s."
 
 
-def _on_the_race_so_far(answer: Answer) -> Iterator[str]:
-    assert answer.race
-    if len(answer.race.still_in) == 1:
-        yield "Nothing: the race is over."
-    elif answer.race.is_at_limit:
-        yield "Nothing in this race, which has reached its limit."
-        yield "Give this file to courtyard compare, which says what can still be done safely."
-    else:
-        yield "Go on with the race."
-        yield "The tally, or courtyard compare on this file, says what to run and when to stop."
-
-
 def _on_missing_trials(answer: Answer) -> str:
     question = answer.question
-    ways = ["the trials behind each outcome (--trials)"] * (not question.trials)
-    ways += ["a row for each trial (--trial-id)"]
-    ways += ["a row for each seed (--run)"] * (not question.step)
+    ways = ["a row for each trial (--trial-id)"]
+    if not question.trials:
+        ways.insert(0, "the trials behind each outcome (--trials)")
+    if not question.step:
+        ways.append("a row for each seed (--run)")
     if question.trial_id or question.run:
         ways = ["two or more trials or runs of each model in each group"]
     return f"Give {', or '.join(ways)}, and the audit will say how much of each gap is luck."

@@ -16,6 +16,7 @@ from courtyard.results.audit.words.sentences import (
     on_letters,
     on_one_pair,
     on_the_best,
+    on_the_lost,
     on_the_race,
     on_twins,
 )
@@ -24,9 +25,15 @@ from courtyard.results.audit.words.sentences import (
 def choice(answer: Answer) -> Iterator[str | None]:
     """The answer in a few words, and then its details."""
     if race := answer.race:
-        kept = answer.standings.could_be_best if answer.standings else race.still_in
-        yield f"{kept[0]}." if len(kept) == 1 else f"No winner: {listed(kept, 12)} are still in."
-        yield on_the_race(answer)
+        yield (
+            f"{race.better}."
+            if race.better
+            else f"No winner: {listed(race.still_in, 12)} are still in."
+        )
+        yield from on_the_race(race)
+    elif (trials := answer.standings) and trials.lost and not answer.question.step:
+        yield f"No outright winner: {trials.winner} leads, but some {trials.unit}s have no outcome."
+        yield on_the_lost(trials)
     elif answer.question.step:
         yield from _of_checkpoints(answer)
     else:
@@ -34,12 +41,7 @@ def choice(answer: Answer) -> Iterator[str | None]:
 
 
 def group_noun(answer: Answer) -> str:
-    """What the table calls a group, if it is a word that every paper uses."""
-    if answer.question.step:
-        return "run"
-    names = [name.lower().removesuffix("_name") for name in answer.question.by]
-    usual = ("task", "environment", "scene", "dataset", "game", "benchmark")
-    return names[0] if len(names) == 1 and names[0] in usual else "group"
+    return "run" if answer.question.step else answer.question.group_noun
 
 
 def _in_one_group(answer: Answer) -> Iterator[str | None]:
@@ -49,8 +51,8 @@ def _in_one_group(answer: Answer) -> Iterator[str | None]:
         yield _brief(trials) + "."
         yield on_the_best(trials, real)
         yield on_twins(trials.twin_gap, real.is_rate)
-        if untried := len(group.results.names) - len(trials.models):
-            yield f"This leaves out {counted(untried, 'model')} whose trials are not known."
+        if unknown := len(group.results.names) - len(trials.models):
+            yield f"This leaves out {counted(unknown, 'model')} whose trials are not known."
     else:
         top = level(real.values[real.merit.argmax()], real.is_rate)
         yield f"{listed(_leaders(group), 3)}, as measured."
@@ -84,8 +86,8 @@ def _across_groups(answer: Answer) -> Iterator[str | None]:
     leads = Counter(name for group in answer.groups for name in _leaders(group))
     counts = [f"{name} {count} of {sat[name]}" for name, count in leads.most_common()]
     yield f"{noun.capitalize()}s led, alone or in a tie: {listed(counts, 4)}."
-    tried = [group.trials for group in answer.groups if group.trials]
-    if twins := [trials.twin_gap for trials in tried if trials.twin_gap is not None]:
+    standings = [group.trials for group in answer.groups if group.trials]
+    if twins := [trials.twin_gap for trials in standings if trials.twin_gap is not None]:
         gap = amount(statistics.fmean(twins), answer.outcome.is_rate)
         yield f"Within a {noun}, two runs of one model are {gap} apart on average."
 
@@ -99,14 +101,15 @@ def _on_the_means(across: Across, noun: str, is_rate: bool) -> Iterator[str]:
     elif not has_noise:
         yield f"{best.model}, on {like}."
     else:
-        yield f"{best.model}, on {these}{' and on others like them' * across.holds_on_new_tasks}."
+        beyond = " and on others like them" if across.holds_on_new_tasks else ""
+        yield f"{best.model}, on {these}{beyond}."
     means = listed([f"{one.model} {level(one.rate, is_rate)}" for one in across.models], 4)
     if across.sat_the_same:
         yield f"The means over {counted(across.groups, noun)}, each weighing the same, are {means}."
     else:
         yield (
-            f"The models did not all sit the same {noun}s, so each pair is compared on the {noun}s "
-            f"that both sat. Their means over their own {noun}s are not like for like: {means}."
+            f"Each pair is compared on the {noun}s that both sat. The means over each model's own "
+            f"{noun}s are not like for like: {means}."
         )
     if has_noise and (unknown := [one.model for one in across.models if not one.stratified]):
         yield (
@@ -121,11 +124,11 @@ def _on_the_means(across: Across, noun: str, is_rate: bool) -> Iterator[str]:
     where = f"On {these if pair.test == 'stratified' else like}"
     side = "ahead of" if pair.difference >= 0 else "behind"
     gap = f"{amount(abs(pair.difference), is_rate)} {side}"
-    said = f"{where}, {best.model} is {gap} {pair.b}{interval(pair.low, pair.high, is_rate)}"
+    lead = f"{where}, {best.model} is {gap} {pair.b}{interval(pair.low, pair.high, is_rate)}"
     if is_settled:
-        yield f"{said}, and every other model is ruled out."
+        yield f"{lead}, and every other model is ruled out."
     else:
-        yield f"{said}, and {listed(kept[1:])} could still be the best."
+        yield f"{lead}, and {listed(kept[1:])} could still be the best."
         yield from on_one_pair(across, pair)
     if not has_noise:
         yield f"That takes the {noun}s as a sample. No other claim can be made without trials."

@@ -7,7 +7,7 @@ from courtyard.formatting import listed, two_places
 from courtyard.results.audit.analyse.answer import Answer
 from courtyard.results.audit.analyse.standing import LEVEL
 from courtyard.results.audit.analyse.verdicts import BETTER, WORSE
-from courtyard.results.audit.words.advice import advice, next_race
+from courtyard.results.audit.words.advice import advice, race_command
 from courtyard.results.audit.words.choice import choice
 from courtyard.results.audit.words.sentences import on_headline
 
@@ -25,22 +25,24 @@ def findings(answer: Answer) -> tuple[Finding, ...]:
     if answer.headline:
         proxies = "these proxies" if len(answer.headline) > 1 else "this proxy"
         found.append(_finding(f"Can I trust {proxies}?", _trust(answer)))
-    which, race = "checkpoint" if answer.question.step else "model", next_race(answer)
+    which, race = "checkpoint" if answer.question.step else "model", answer.next_race
     return (
         *found,
         _finding(f"Which {which} should I take?", choice(answer)),
-        _finding("What should I measure next?", advice(answer), race.command if race else None),
+        _finding(
+            "What should I measure next?", advice(answer), race_command(race) if race else None
+        ),
     )
 
 
-def _finding(question: str, said: Iterator[str | None], command: str | None = None) -> Finding:
-    brief, *rest = filter(None, said)
+def _finding(question: str, sentences: Iterator[str | None], command: str | None = None) -> Finding:
+    brief, *rest = filter(None, sentences)
     return Finding(question, brief, " ".join(rest), command)
 
 
 def _trust(answer: Answer) -> Iterator[str | None]:
     verdicts = answer.headline
-    good, bad = ([n for n, v in verdicts.items() if v.direction == way] for way in (BETTER, WORSE))
+    good, bad = ([n for n, v in verdicts.items() if v.direction == one] for one in (BETTER, WORSE))
     name = next(iter(good or verdicts))
     best = verdicts[name]
     if good:
@@ -86,8 +88,8 @@ def _on_rivals(answer: Answer, name: str) -> str | None:
             rival, lead = (one.b, one.difference) if one.a == name else (one.a, -one.difference)
             told = lead > 0 and one.p_value < LEVEL / len(answer.comparisons)
             (beaten if told else level_with).append(rival)
-    clauses = [f"is clearly better than {listed(beaten)}"] * bool(beaten)
-    clauses += [f"is not shown to be better than {listed(level_with)}"] * bool(level_with)
+    sides = {"is clearly better than": beaten, "is not shown to be better than": level_with}
+    clauses = [f"{verb} {listed(rivals)}" for verb, rivals in sides.items() if rivals]
     return f"{name} {', but '.join(clauses)}." if clauses else None
 
 

@@ -8,6 +8,7 @@ from courtyard.results.audit.analyse.answer import Answer
 from courtyard.results.audit.analyse.standing import LEVEL
 from courtyard.results.audit.analyse.trials import Trials
 from courtyard.results.audit.words.choice import group_noun
+from courtyard.results.audit.words.tables import on_bold
 
 _TESTS = {
     "Fisher": "Fisher's exact test",
@@ -77,8 +78,9 @@ def _on_proxies(answer: Answer) -> Iterator[str]:
 
 
 def _on_mean_tau(used: set[str | None] | set[str], group: str) -> str:
-    tests = ["a jackknife over models"] * ("jackknife" in used)
-    tests += [f"permuting the models in the same way in every {group}"] * (used != {"jackknife"})
+    tests = ["a jackknife over models"] if "jackknife" in used else []
+    if used != {"jackknife"}:
+        tests.append(f"permuting the models in the same way in every {group}")
     return (
         f"That mean has a two-sided p-value from {' or '.join(tests)}, and a 95 % interval from "
         "the larger of that test's variance and a jackknife's."
@@ -87,16 +89,26 @@ def _on_mean_tau(used: set[str | None] | set[str], group: str) -> str:
 
 def _on_models(answer: Answer) -> Iterator[str]:
     across, noun = answer.across if len(answer.groups) > 1 else None, group_noun(answer)
-    if tried := [group.trials for group in answer.groups if group.trials]:
-        sizes = sorted({one.trials for trials in tried for one in trials.models})
+    better = "Lower" if answer.question.real_lower else "Higher"
+    yield f"{better} values of the outcome were taken as better."
+    if standings := [group.trials for group in answer.groups if group.trials]:
+        unit, is_grouped = standings[0].unit, len(answer.groups) > 1
+        sizes = sorted({one.trials for trials in standings for one in trials.models})
         span = " to ".join(f"{size:,}" for size in dict.fromkeys([sizes[0], sizes[-1]]))
-        each = f" in each {noun}" * (len(answer.groups) > 1)
-        yield f"Each model had {span} {tried[0].unit}s{each}."
-        within = f"Within a {noun}, " * (len(answer.groups) > 1)
-        said = f"means have Student's 95 % intervals, with the {tried[0].unit} as the unit."
-        if tried[0].models[0].successes is not None:
-            said = "success rates have Wilson's 95 % intervals."
-        yield within + said if within else said[0].upper() + said[1:]
+        yield f"Each model had {span} {unit}s{f' in each {noun}' if is_grouped else ''}."
+        intervals = f"means have Student's 95 % intervals, with the {unit} as the unit."
+        if standings[0].models[0].successes is not None:
+            intervals = "success rates have Wilson's 95 % intervals."
+        yield (
+            f"Within a {noun}, {intervals}" if is_grouped else intervals[0].upper() + intervals[1:]
+        )
+    if answer.across:
+        yield on_bold(answer)
+        if tests := [pair.test for trials in standings for pair in trials.pairs] if across else []:
+            yield (
+                f"Within a {noun}, one was ruled out when another beat it with a two-sided p below "
+                f"{LEVEL:g} over the number of its rivals, by {_named(tests, noun)}."
+            )
     if across and across.scales:
         yield f"The {noun}s' outcomes are on very different scales, so no mean was tested."
     elif across:
@@ -109,7 +121,9 @@ def _on_models(answer: Answer) -> Iterator[str]:
         if across.unit == "group":
             yield f"Its 95 % interval is Student's, and takes the {noun}s as a sample."
         else:
-            carried = f" and what one run carries from {noun} to {noun}" * (across.unit == "run")
+            carried = (
+                f" and what one run carries from {noun} to {noun}" if across.unit == "run" else ""
+            )
             yield (
                 f"Its 95 % interval takes the {noun}s as fixed, and counts the noise of the "
                 f"{across.unit}s{carried}."
@@ -118,15 +132,17 @@ def _on_models(answer: Answer) -> Iterator[str]:
                 yield f"Where one {noun} cannot show that noise, the {noun}s are taken as a sample."
     if race := answer.race:
         rule = "testing by betting (Waudby-Smith and Ramdas, arXiv:2010.09686)"
-        if race.rules.is_exact(len(race.still_in) + len(race.dropped), len(answer.groups)):
-            rule = f"an exact alpha-spending boundary with a limit of {race.rules.limit} pairs"
+        if race.rule == "exact":
+            rule = f"an exact alpha-spending boundary with a limit of {race.limit} pairs"
         yield (
-            f"Policies were dropped round by round, by {rule}, at a level of {race.rules.alpha:g}. "
+            f"Policies were dropped round by round, by {rule}, at a level of {race.alpha:g}. "
             "The intervals do not allow for that stopping."
         )
     elif (trials := answer.standings) and trials.pairs:
         yield from _on_tests(trials, noun)
-        if across and across.unit != "group":
+        if trials.lost:
+            yield f"No winner was named, since lost {trials.unit}s could reverse the order."
+        elif across and across.unit != "group":
             yield (
                 f"A claim about other {noun}s like these had to pass a paired t-test over {noun}s "
                 f"at the same level, with an error no smaller than that of the {across.unit}s."
@@ -138,13 +154,18 @@ def _on_models(answer: Answer) -> Iterator[str]:
         )
 
 
+def _named(tests: list[str], noun: str) -> str:
+    return " or ".join(sorted({_TESTS[test].format(noun=noun) for test in tests}))
+
+
 def _on_tests(trials: Trials, noun: str) -> Iterator[str]:
-    tests = " or ".join(sorted({_TESTS[pair.test].format(noun=noun) for pair in trials.pairs}))
+    tests = _named([pair.test for pair in trials.pairs], noun)
     count = len(trials.models)
     yield (
         f"Of the {count:,} models, one was ruled out as the best when another beat it with a "
-        f"two-sided p below {LEVEL:g}{f'/{count - 1}' * (count > 2)}, by {tests}."
+        f"two-sided p below {LEVEL:g}{f'/{count - 1}' if count > 2 else ''}, by {tests}."
     )
-    among = f", among the {trials.leaders} leaders" * (trials.leaders < count)
-    holm = " and after Holm's correction for all pairs" * (count > 2)
-    yield f"Models that share no letter differ at that level{holm}{among}."
+    among = f", among the {trials.leaders} leaders" if trials.leaders < count else ""
+    holm = " and after Holm's correction for all pairs" if count > 2 else ""
+    if not trials.lost:
+        yield f"Models that share no letter differ at that level{holm}{among}."

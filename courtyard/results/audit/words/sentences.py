@@ -18,6 +18,7 @@ from courtyard.results.audit.analyse.standing import LEVEL, Pair, Rate
 from courtyard.results.audit.analyse.trials import Trials
 from courtyard.results.audit.analyse.verdicts import BETTER, UNDECIDED, Judgement, Verdict
 from courtyard.results.audit.tidy.results import Measure
+from courtyard.results.race import Comparison
 
 
 def on_headline(answer: Answer, proxy: str) -> str:
@@ -54,7 +55,7 @@ def on_proxy(group: Group, proxy: str) -> str:
         )
     sentence = _on_direction(verdict, proxy, f"these {counted(verdict.n, 'model')}", "tau")
     if verdict.direction == UNDECIDED:
-        too_few = " With so few models even a perfect order could be luck." * (verdict.n < 5)
+        too_few = " With so few models even a perfect order could be luck." if verdict.n < 5 else ""
         return f"{sentence}. {cost[0].upper()}{cost[1:]}.{too_few}"
     link = "but" if (verdict.direction == BETTER) == bool(verdict.regret) else "and"
     return f"{sentence}, {link} {cost}."
@@ -104,14 +105,19 @@ def on_trials(answer: Answer, group: Group) -> list[str]:
     if not (trials := group.trials):
         return []
     is_rate = group.results.real.is_rate
-    sentences = (
-        on_the_race(answer) if answer.race else on_the_best(trials, group.results.real),
+    if answer.race:
+        sentences = [*on_the_race(answer.race)]
+    else:
+        sentences = [
+            on_the_lost(trials) if trials.lost else on_the_best(trials, group.results.real)
+        ]
+    details = (
         on_twins(trials.twin_gap, is_rate),
-        on_the_price(trials, is_rate),
+        None if answer.race or answer.next_race else on_the_price(trials, is_rate),
         on_the_simulator(trials.models),
         _on_clean_records(trials.models),
     )
-    return list(filter(None, sentences))
+    return [*sentences, *filter(None, details)]
 
 
 def on_the_best(trials: Trials, real: Measure) -> str:
@@ -128,23 +134,23 @@ def on_the_best(trials: Trials, real: Measure) -> str:
         return f"{winner.model}, the only model with {trials.unit}s, has {record}."
     lead = f"{winner.model} {'shares the lead' if others[0].rate == winner.rate else 'leads'}"
     if not rivals:
-        said = f"{lead} with {record}, and {units} rule out every other model."
+        text = f"{lead} with {record}, and {units} rule out every other model."
     else:
         dropped = len(others) - len(rivals)
         rest = {0: "no model", 1: "the other model"}.get(dropped, f"the other {dropped:,} models")
-        said = (
+        text = (
             f"{lead} with {record}, but {listed(rivals)} could still be the best: {units} rule "
             f"out {rest}."
         )
         if others[-1].rate != winner.rate:
-            said += (
+            text += (
                 " A leader among near-equals was probably also lucky, and usually does worse "
                 "next time."
             )
     is_lower = real.lower_is_better and winner.successes is None
     if others[0].rate < winner.rate if is_lower else others[0].rate > winner.rate:
-        said += f" {others[0].model} has the better record, but loses the closer comparison."
-    return " ".join([said, *_on_the_test(trials, is_rate), *on_letters(trials)])
+        text += f" {others[0].model} has the better record, but loses the closer comparison."
+    return " ".join([text, *_on_the_test(trials, is_rate), *on_letters(trials)])
 
 
 def on_one_pair(trials: Trials, pair: Pair) -> Iterator[str]:
@@ -166,14 +172,21 @@ def on_letters(trials: Trials) -> Iterator[str]:
         )
 
 
-def on_the_race(answer: Answer) -> str:
-    assert answer.race
-    left = [f"{name} left in round {number:,}" for name, number in answer.race.dropped.items()]
+def on_the_race(race: Comparison) -> Iterator[str]:
+    yield "This is the log of a race, so the race's own rule judges it."
+    yield race.headline
+    if left := [f"{name} left in round {number:,}" for name, number in race.dropped.items()]:
+        yield f"{listed(left, 12)}."
+    yield from race.reasons
+    if race.uncounted:
+        yield "The tables count every trial, also those that the race does not."
+
+
+def on_the_lost(trials: Trials) -> str:
+    lost = [f"{name} has lost {counted(n, trials.unit)}" for name, n in (trials.lost or {}).items()]
     return (
-        "This is the log of a race, whose length depends on its results, so the race's own rule "
-        f"judges it. After {counted(answer.race.rounds, 'round')}, "
-        f"{listed(left, 12) or 'no policy has left'}. The means count every trial, also those of "
-        "an unfinished round."
+        f"{trials.winner} is the best over the {trials.unit}s that have an outcome. But "
+        f"{listed(lost)}, and those could put {listed(trials.could_be_best[1:])} ahead."
     )
 
 
@@ -187,10 +200,10 @@ def on_the_price(trials: Trials, is_rate: bool) -> str:
     needed, most = trials.trials_needed, trials.trials_needed_at_most
     if needed is None:
         return f"No model's {trials.unit}s vary, so they cannot say how many are needed."
+    in_all = " in all" if isinstance(trials, Across) else ""
     return (
-        f"To rule out a rival {amount(trials.gap, is_rate)} behind, four times in five, one test "
-        f"of fixed size takes {counted(needed, trials.unit)} per model"
-        + " in all" * isinstance(trials, Across)
+        f"To rule out a rival {amount(trials.gap or 0, is_rate)} behind, four times in five, one "
+        f"test of fixed size takes {counted(needed, trials.unit)} per model{in_all}"
         + (f" ({most:,} at rates near 50 %)." if most and most > needed else ".")
     )
 
@@ -256,7 +269,9 @@ def _on_direction(judged: Judgement, proxy: str, what: str, statistic: str) -> s
         return (
             f"It is too early to tell whether {proxy} orders {what} better than chance {strength}"
         )
-    also = f", also within each {listed([c.column for c in judged.within])}" * bool(judged.within)
+    also = (
+        f", also within each {listed([c.column for c in judged.within])}" if judged.within else ""
+    )
     return f"{proxy} orders {what} {judged.direction}{also} {strength}"
 
 

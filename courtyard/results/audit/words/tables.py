@@ -3,7 +3,9 @@
 import itertools
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
+from courtyard.formatting import listed
 from courtyard.results.audit.analyse.across import Gap
 from courtyard.results.audit.analyse.answer import Answer, Group
 from courtyard.results.audit.analyse.proxies import Comparison
@@ -12,9 +14,24 @@ from courtyard.results.audit.analyse.trials import Trials
 from courtyard.results.audit.analyse.verdicts import Judgement, Verdict
 from courtyard.results.audit.words.choice import group_noun
 from courtyard.results.audit.words.numbers import BLANK, Format, amounts, p_values, span, tau
+from courtyard.results.tables import arrow
 
-_ARROWS = {False: "", True: " ↓"}
 _Row = dict[str, str]
+
+
+class Bold(str):
+    """A cell that is printed in bold, since its model could be the best."""
+
+    is_bold = True
+
+
+class Score(NamedTuple):
+    """A model's outcome in one group, in the sense that the overall score has."""
+
+    value: float
+    low: float | None
+    high: float | None
+    leads: bool
 
 
 @dataclass(frozen=True)
@@ -26,6 +43,7 @@ class Table:
     rows: tuple[tuple[str, ...], ...]
     labels: int = 1
     totals: int = 0
+    legend: str = ""
 
     @classmethod
     def of(cls, title: str, rows: Iterable[_Row], labels: int = 1) -> "Table":
@@ -62,7 +80,9 @@ def groups_table(answer: Answer) -> Table:
         (
             {
                 noun: group.name or "",
-                "could be the best": _few(group.trials.could_be_best) if group.trials else BLANK,
+                "could be the best": listed(group.trials.could_be_best, 3)
+                if group.trials
+                else BLANK,
                 "n": f"{len(group.results.names):,}",
                 **{f"tau of {name}": tau(group.proxies[name].tau) for name in answer.headline},
                 "ceiling": tau(group.ceiling if answer.headline else None),
@@ -78,65 +98,75 @@ def tasks_table(answer: Answer, most: int | None = None) -> Table:
     if not (across := answer.across):
         return Table.of("", [])
     models, noun, is_rate = across.models[:most], group_noun(answer), answer.outcome.is_rate
-    means = [group_means(answer, group) for group in answer.groups]
-    cells = [[own.get(one.model) for one in models] for own in means]
-    written = amounts([value for row in cells for value in row], is_rate)
+    scores = [group_scores(answer, group) for group in answer.groups]
+    written = amounts([one.value for own in scores for one in own.values()], is_rate)
+
+    def cell(score: Score | None) -> str:
+        if score is None:
+            return BLANK
+        text = written(score.value)
+        if score.low is not None:
+            text += f" [{written(score.low)}, {written(score.high)}]"
+        return Bold(text) if score.leads else text
+
     rows = [
-        (group.name or "", *map(written, row))
-        for group, row in zip(answer.groups, cells, strict=True)
+        (group.name or "", *(cell(own.get(one.model)) for one in models))
+        for group, own in zip(answer.groups, scores, strict=True)
     ]
+    overall = (Score(m.rate, m.low, m.high, m.model in across.could_be_best) for m in models)
     totals = [
-        ("overall", *(written(one.rate) for one in models)),
-        ("95 % interval", *(span(written(one.low), written(one.high)) for one in models)),
+        ("overall", *map(cell, overall)),
         (
             f"{across.unit}s",
-            *(f"{one.trials:,}" if across.unit != "group" else BLANK for one in models),
+            *(BLANK if across.unit == "group" else f"{m.trials:,}" for m in models),
         ),
         (f"{noun}s sat", *(BLANK if across.sat_the_same else f"{one.groups}" for one in models)),
         ("letters", *(one.letters or BLANK for one in models)),
     ]
     totals = [row for row in totals if set(row[1:]) != {BLANK} and not across.scales]
     title = f"Each model’s {outcome_name(answer)}, by {noun}{_of_leaders(across, len(models))}"
-    down = [
-        (outcome_name(answer) + _ARROWS[is_lower_better(answer)], *(one.model for one in models)),
-        *rows,
-        *totals,
-    ]
-    turned = [*zip(*down, strict=True)]
+    down = [(_marked_outcome(answer), *(one.model for one in models)), *rows, *totals]
+    turned, legend = [*zip(*down, strict=True)], f"Brackets hold 95 % intervals. {on_bold(answer)}"
     if _width(turned) < _width(down):
-        return Table(title, turned[0], tuple(turned[1:]))
-    return Table(title, down[0], tuple(down[1:]), totals=len(totals))
+        return Table(title, turned[0], tuple(turned[1:]), legend=legend)
+    return Table(title, down[0], tuple(down[1:]), totals=len(totals), legend=legend)
 
 
-def group_means(answer: Answer, group: Group) -> dict[str, float]:
-    """Each model's outcome, in the sense that the overall score has."""
-    values = group.results.real.values
-    counts_failures = counts_successes(answer) and answer.outcome.lower_is_better
-    return dict(
-        zip(group.results.names, (1 - values if counts_failures else values).tolist(), strict=True)
+def on_bold(answer: Answer) -> str:
+    noun = group_noun(answer)
+    if answer.race:
+        return "Bold marks the policies that are still in the race."
+    if answer.across and answer.across.scales:
+        return f"Bold marks the models that lead in each {noun}, or are not told from its leader."
+    if any(group.trials for group in answer.groups):
+        return (
+            f"Bold marks the models that could be the best, in each {noun} by itself and overall."
+        )
+    return (
+        f"Bold marks the best value in each {noun}, and the models that could be the best overall."
     )
 
 
+def group_scores(answer: Answer, group: Group) -> dict[str, Score]:
+    real, trials = group.results.real, group.trials
+    values = 1 - real.values if counts_successes(answer) and real.lower_is_better else real.values
+    leads = (real.merit == real.merit.max()) & (trials is None)
+    rows = zip(group.results.names, values.tolist(), leads.tolist(), strict=True)
+    scores = {name: Score(value, None, None, is_best) for name, value, is_best in rows}
+    contenders = set(trials.could_be_best if trials else ())
+    for one in trials.models if trials else ():
+        scores[one.model] = Score(one.rate, one.low, one.high, one.model in contenders)
+    return scores
+
+
 def outcome_name(answer: Answer) -> str:
-    return (
-        "success" if counts_successes(answer) else answer.outcome.name
-    ) + " (%)" * answer.outcome.is_rate
+    name = "success" if counts_successes(answer) else answer.outcome.name
+    return f"{name} (%)" if answer.outcome.is_rate else name
 
 
 def is_lower_better(answer: Answer) -> bool:
     """Of the scores as they are shown: counts of failures are shown as rates of success."""
     return answer.outcome.lower_is_better and not counts_successes(answer)
-
-
-def on_coverage(answer: Answer) -> str:
-    """A warning for whatever shows overall scores, or nothing."""
-    if not answer.across or answer.across.sat_the_same:
-        return ""
-    noun = group_noun(answer)
-    return (
-        f"The models sat different {noun}s, so their overall scores are not like for like. Order "
-        f"and letters come from the {noun}s that they share."
-    )
 
 
 def comparisons_table(comparisons: Sequence[Comparison]) -> Table:
@@ -189,12 +219,12 @@ def models_table(answer: Answer, trials: Trials | None) -> Table:
 
 def every_model_table(answer: Answer) -> Table:
     """Every model of every group."""
-    tried = [(group.name, group.trials) for group in answer.groups if group.trials]
+    standings = [(group.name, group.trials) for group in answer.groups if group.trials]
     is_rate, noun = answer.outcome.is_rate, group_noun(answer)
-    written = amounts((one.rate for _, trials in tried for one in trials.models), is_rate)
+    written = amounts((one.rate for _, trials in standings for one in trials.models), is_rate)
     rows = (
         {noun: name or BLANK} | row
-        for name, trials in tried
+        for name, trials in standings
         for row in _model_rows(answer, trials, written)
     )
     return Table.of("Each model", rows, 2)
@@ -236,7 +266,7 @@ def _model_rows(answer: Answer, trials: Trials, written: Format) -> Iterator[_Ro
         row = {
             "model": one.model,
             f"{trials.unit}s": " of ".join(counts),
-            outcome_name(answer) + _ARROWS[is_lower_better(answer)]: written(one.rate),
+            _marked_outcome(answer): written(one.rate),
             "95 % interval": span(written(one.low), written(one.high)),
             "with the simulator": BLANK,
             "worth": BLANK,
@@ -260,7 +290,7 @@ def _verdict_rows(
     p = p_values([*(v.p_value for v in every), *(w.p_value for v in every for w in v.within)])
     for name, one in verdicts.items():
         yield {
-            "proxy": name + ", all rows" * bool(one.within),
+            "proxy": f"{name}, all rows" if one.within else name,
             counted: f"{one.n:,}",
             statistic: tau(one.tau),
             "95 % interval": BLANK if one.is_pooled else span(tau(one.tau_low), tau(one.tau_high)),
@@ -284,8 +314,13 @@ def counts_successes(answer: Answer) -> bool:
     return answer.groups[0].results.is_count and any(group.trials for group in answer.groups)
 
 
+def _marked_outcome(answer: Answer) -> str:
+    name = outcome_name(answer)
+    return f"{name} ↓" if is_lower_better(answer) and not arrow(name) else name
+
+
 def _of_leaders(trials: Trials, shown: int) -> str:
-    return f": the {shown} leaders of {len(trials.models):,}" * (shown < len(trials.models))
+    return f": the {shown} leaders of {len(trials.models):,}" if shown < len(trials.models) else ""
 
 
 def _width(rows: Sequence[Sequence[str]]) -> int:
@@ -293,8 +328,4 @@ def _width(rows: Sequence[Sequence[str]]) -> int:
 
 
 def _in_points(name: str, is_rate: bool) -> str:
-    return name + " (points)" * is_rate
-
-
-def _few(names: Sequence[str]) -> str:
-    return ", ".join(names[:3]) + f" and {len(names) - 3:,} more" * (len(names) > 3)
+    return f"{name} (points)" if is_rate else name

@@ -91,9 +91,9 @@ def _best_head(sheets: list[Sheet], selection: Selection, header_rows: tuple[int
 
 
 def _header_row(rows: dict[int, list[str]], selection: Selection, sheet: Sheet) -> int:
-    held = {number: selection.count_in(row) for number, row in rows.items()}
-    if any(held.values()):
-        return max(held, key=held.__getitem__)
+    matches = {number: selection.count_in(row) for number, row in rows.items()}
+    if any(matches.values()):
+        return max(matches, key=matches.__getitem__)
     (first, names), *others = rows.items()
     one_short = others and all(len(row) == len(names) + 1 for _, row in others)
     if sheet.separator and one_short and sum(map(_is_number, others[0][1])) > 1:
@@ -129,7 +129,8 @@ def _table(head: _Head, selection: Selection) -> pd.DataFrame:
                 "Every row has one more cell than the header, so the first is taken as the "
                 "row's name, as R writes it."
             )
-    header += [""] * (width - len(header)) * (not sheet.separator)
+    if not sheet.separator:
+        header += [""] * (width - len(header))
     names = [name or f"column {number}" for number, name in enumerate(header, 1)]
     kept = [place for place, name in enumerate(names) if selection.keeps(name)]
     selection.limits.check(columns=len(kept))

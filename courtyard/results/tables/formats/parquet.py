@@ -1,5 +1,6 @@
 """Parquet, of which only the wanted columns are unpacked."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 import pandas as pd
@@ -10,7 +11,7 @@ from pyarrow import parquet
 from courtyard.checks import InputError
 from courtyard.pacing import checkpoint
 from courtyard.results.tables.formats.sheet import Selection, TableBuilder
-from courtyard.results.tables.spelling import label
+from courtyard.results.tables.spelling import label, quote
 
 _MOST_BATCH_ROWS = 65_536
 
@@ -18,7 +19,9 @@ _MOST_BATCH_ROWS = 65_536
 def parquet_table(data: bytes, selection: Selection) -> pd.DataFrame:
     try:
         return _table(parquet.ParquetFile(pa.BufferReader(data)), selection)
-    except (pa.ArrowException, OSError, UnicodeError):
+    except InputError:
+        raise
+    except (pa.ArrowException, OSError, ValueError, LookupError, TypeError):
         raise InputError("The file cannot be read as Parquet. Save it again, or as CSV.") from None
 
 
@@ -26,6 +29,8 @@ def _table(file: parquet.ParquetFile, selection: Selection) -> pd.DataFrame:
     about, limits = file.metadata, selection.limits
     every = [name for name, _ in _flattened(file.schema_arrow.empty_table())]
     kept = [name for name in every if selection.keeps(name)]
+    if twice := [name for name, count in Counter(kept).items() if count > 1]:
+        raise InputError(f"Two columns are named {quote(twice[0])}. Rename one.")
     limits.check(about.num_rows, len(kept), about.num_rows * len(kept))
     chunks = [
         chunk
@@ -45,6 +50,15 @@ def _table(file: parquet.ParquetFile, selection: Selection) -> pd.DataFrame:
             len(batch), {n: _text(found[name].combine_chunks()) for n, name in enumerate(kept)}
         )
     table = builder.table([*map(label, kept)])
+    for index in (file.schema_arrow.pandas_metadata or {}).get("index_columns", ()):
+        if isinstance(index, dict) and index["name"]:  # pandas stores only a range's ends
+            name, numbers = (
+                label(index["name"]),
+                range(index["start"], index["stop"], index["step"]),
+            )
+            if name not in every and len(numbers) == len(table):
+                table.insert(0, name, numbers)
+                every.insert(0, name)
     table.attrs["columns"] = every
     return table
 

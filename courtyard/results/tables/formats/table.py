@@ -24,6 +24,7 @@ from courtyard.results.tables.spelling import quote
 
 Header = int | str | Iterable[int] | None
 
+_PACKED = (b"\x1f\x8b", b"BZh9", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd", b"7z\xbc\xaf")
 _FENCE = re.compile(r"\A\s*```\w*$|^```\s*\Z", re.MULTILINE)  # of a table copied from a document
 
 
@@ -81,6 +82,8 @@ def _parsed(
             return workbook_sheets(data, selection.limits)
         if data.startswith(b"PAR1"):
             return parquet_table(data, selection)
+        if data.startswith(_PACKED):
+            raise InputError("The file is compressed. Unpack it first, and give the table inside.")
         data = as_text(data)
     if "\0" in data:
         raise InputError(

@@ -6,7 +6,7 @@ import io
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import IO, Any
+from typing import Any
 from xml.etree.ElementTree import iterparse
 from zipfile import ZipFile
 
@@ -27,6 +27,11 @@ def workbook_sheets(data: bytes, limits: Limits) -> list[Sheet]:
 
     with _reading():
         archive = ZipFile(io.BytesIO(data))
+        if "xl/workbook.xml" not in archive.namelist():
+            raise InputError(
+                "The file is a zip archive, and no xlsx workbook. Unpack it first or, if it is "
+                "another kind of spreadsheet, save it as xlsx or CSV."
+            )
         limits.check(unpacked=sum(part.file_size for part in archive.filelist))
         parser = WorkbookParser(archive, "xl/workbook.xml")
         parser.parse()
@@ -71,7 +76,7 @@ class _Worksheet:
 
     @functools.cached_property
     def _grid(self) -> tuple[list[list[Any]], list[tuple[Place, Place]]]:
-        marks = _Marks(self.archive.open(self.path), _percent_styles(self.archive), self.limits)
+        marks = _Marks(self.archive, self.path, self.limits)
         sheet = self.book.get_sheet_by_name(self.name, load_merged_cells=True)
         cells: list[list[Any]] = sheet.to_python(skip_empty_area=False)
         cells += [[] for _ in range(marks.height - len(cells))]
@@ -92,12 +97,15 @@ class _Marks:
     """Percentages, hidden rows, errors, and formulas with no saved value. Calamine takes memory
     for every cell up to the farthest, so the sheet's size is checked here first."""
 
-    def __init__(self, xml: IO[bytes], percent_styles: set[str], limits: Limits) -> None:
+    def __init__(self, archive: ZipFile, path: str, limits: Limits) -> None:
+        percent_styles = _percent_styles(archive)
+        # A program that cannot calculate asks Excel to, and may save 0 as every formula's result.
+        is_uncalculated = re.search(rb'fullCalcOnLoad="(1|true)"', archive.read("xl/workbook.xml"))
         self.percentages: list[Place] = []
         self.texts: dict[Place, str] = {}
         self.hidden: list[str] = []
         self.height = self.width = number = 0
-        for _, row in iterparse(xml):
+        for _, row in iterparse(archive.open(path)):
             space, _, tag = row.tag.rpartition("}")
             if tag != "row":
                 continue
@@ -117,7 +125,9 @@ class _Marks:
                     kind, value = cell.get("t"), cell.findtext(f"{space}}}v")
                     if kind == "e":
                         self.texts[place] = value or ""
-                    elif cell[0].tag.endswith("f") and not value and kind != "str":  # may be empty
+                    elif cell[0].tag.endswith("f") and (
+                        (not value and kind != "str") or (is_uncalculated and value == "0")
+                    ):
                         self.texts[place] = f"={cell[0].text or ''}"
             if row.get("hidden") in ("1", "true") and any(map(len, row)):
                 self.hidden.append(str(number))
@@ -140,11 +150,11 @@ def _percent_styles(archive: ZipFile) -> set[str]:
         return set()
     styles = Stylesheet.from_tree(fromstring(archive.read("xl/styles.xml")))
     formats = BUILTIN_FORMATS | styles.custom_formats
-    # A quoted or escaped percent sign is only a suffix, and scales nothing.
+    # A percent sign that is quoted, escaped or only a width of padding (_%) scales nothing.
     return {
         str(number)
         for number, style in enumerate(styles.cellXfs.xf)
-        if "%" in re.sub(r'"[^"]*"|\\.', "", formats.get(style.numFmtId, ""))
+        if "%" in re.sub(r'"[^"]*"|[\\_*].', "", formats.get(style.numFmtId, ""))
     }
 
 

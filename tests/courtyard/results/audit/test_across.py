@@ -108,7 +108,7 @@ def test_outcomes_on_very_different_scales_name_no_winner():
     answer = audit(table, model="policy", real="wins", by="task", run="run")
     assert (answer.across.winner, answer.across.could_be_best) == (None, ("A", "B"))
     assert "very different scales" in answer.findings[0].answer
-    assert "overall" not in answer.to_latex()
+    assert "overall &" not in answer.to_latex()
 
 
 def test_failures_and_losses_are_better_when_lower():

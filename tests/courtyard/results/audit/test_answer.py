@@ -144,7 +144,7 @@ def test_the_command_gives_the_functions_answer(tmp_path, capsys):
     main([*command, "--lower", "error", "--json"])
     assert json.loads(capsys.readouterr().out) == audit(TABLE, **COUNTS, lower="error").to_dict()
     main([*command, "--lower", "error"])
-    assert capsys.readouterr().out.startswith("Can I trust this proxy?\n  error beats")
+    assert "\n\nCan I trust this proxy?\n  error beats" in capsys.readouterr().out
     main([*command, "--lower", "error", "--html"])
     assert "<svg" in capsys.readouterr().out
     with pytest.raises(SystemExit, match="2"):

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from courtyard.results.audit import audit, next_race
+from courtyard.results.audit import audit
 from courtyard.stats.race import Rules
 
 TRIALS = {"model": "policy", "real": "real", "trial_id": "trial"}
@@ -98,7 +98,7 @@ def test_runs_and_losses_get_one_batch_that_is_judged_once(asked):
 def test_only_models_that_can_meet_are_sent_to_a_race():
     table = b"task,policy,real\narm,A,6/9\narm,B,5/9\nleg,C,5/9\nleg,B,5/9\nhand,A,5/9\nhand,B,5/9"
     answer = audit(table, model="policy", real="real", by="task")
-    assert (next_race(answer).policies, next_race(answer).tasks) == (("A", "B"), ("arm", "hand"))
+    assert (answer.next_race.policies, answer.next_race.tasks) == (("A", "B"), ("arm", "hand"))
     assert "will not have met C" in answer.findings[-1].details
     assert "not like for like" in answer.to_latex() and "tasks sat" in answer.to_latex()
 

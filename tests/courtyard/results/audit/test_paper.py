@@ -1,6 +1,7 @@
 """What goes into a paper: the figures, the tables and the methods."""
 
 import io
+import itertools
 import shutil
 import subprocess
 from importlib.metadata import version
@@ -14,7 +15,7 @@ from PIL import Image
 
 import courtyard
 from app.charts.audit.figures import audit_figure, figure_bytes
-from app.charts.audit.paper import COLUMN_INCHES
+from app.charts.paper.saving import COLUMN_INCHES
 from app.cli import main
 from courtyard.results.audit import audit
 
@@ -26,7 +27,11 @@ OPTIONS = [f"--{key}={name}" for key, name in ASKED.items()]
 
 
 def cells(latex):
-    rows = [line.removesuffix(r" \\").split(" & ") for line in latex.splitlines() if " & " in line]
+    rows = [
+        line.removesuffix(r" \\").split(" & ")
+        for line in latex.splitlines()
+        if line.endswith(r"\\")
+    ]
     return {row[0]: row[1:] for row in rows}
 
 
@@ -69,7 +74,11 @@ def test_with_no_proxy_the_table_is_of_models_by_task():
         audit(TASKS[TASKS.model.isin(["plain", NAMES[0]])], **ASKED, by="task").to_latex()
     )
     assert found[r"success (\%)"] == ["plain", r"a\_b \& c"]
-    assert (found["cup"], found["overall"]) == (["95.0", "15.0"], ["97.5", "10.0"])
+    assert found["cup"] == [
+        r"\textbf{95.0} {\scriptsize[76.4, 99.1]}",
+        r"15.0 {\scriptsize[5.2, 36.0]}",
+    ]
+    assert [cell.split()[0] for cell in found["overall"]] == [r"\textbf{97.5}", "10.0"]
     assert found["letters"] == ["a", "b"]
 
 
@@ -94,6 +103,34 @@ def test_each_number_of_a_pooled_table_says_what_it_is_of():
     assert "permuting the models" in answer.methods() and "exact" not in answer.methods()
 
 
+def test_a_long_name_is_wrapped_and_not_cut():
+    name = "google_robot_place_apple_in_closed_top_drawer"
+    figure = audit_figure(audit(TASKS.replace("cup", name), **ASKED, by="task"))
+    ticks = figure.opts.get("plot", backend="bokeh").kwargs["yticks"]
+    assert name in [label.replace("\n", "") for _, label in ticks]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(3))
+def test_crowded_labels_do_not_touch_and_each_has_a_line_from_its_own_dot(seed):
+    stream = np.random.default_rng(seed)
+    error = stream.lognormal(0, 1, 20).round(2)
+    table = pd.DataFrame({"model": [f"network-{n:02}" for n in range(20)], "err": error})
+    table = table.assign(wins=stream.binomial(100, 0.5 / (1 + 2 * error)), n=100)
+    figure = audit_figure(audit(table, **ASKED, lower="err"), "scatter")
+    _, lines, names, dots = figure
+    assert names["name"].tolist() == dots["name"].tolist()
+    assert lines.array()[:, :2] == pytest.approx(dots.array([0, 1]))
+    drawn = hv.render(figure, backend="matplotlib")
+    drawn.set_dpi(300)
+    drawn.canvas.draw()
+    boxes = [text.get_window_extent() for text in drawn.axes[0].texts]
+    assert len(boxes) == 20
+    assert not any(a.overlaps(b) for a, b in itertools.combinations(boxes, 2))
+    ends = drawn.axes[0].transData.transform(lines.array()[:, 2:])
+    assert all(box.padded(box.height).contains(*end) for box, end in zip(boxes, ends, strict=True))
+
+
 def test_the_methods_say_what_was_done_and_no_more():
     with_trials, across = (
         audit(TABLE, **ASKED).methods(),
@@ -102,6 +139,7 @@ def test_the_methods_say_what_was_done_and_no_more():
     without = audit(TABLE, model="model", real="wins", higher="$x^$").methods()
     assert "Of the 5 models" in with_trials and "0.05/4, by Fisher" in with_trials
     assert "Kendall" not in with_trials and "Kendall" in without and "Fisher" not in without
+    assert "Within a task, success rates have Wilson's" in across and "Bold marks" in across
     assert "stratified by task" in across and "paired t-test over tasks" in across
     assert f"Courtyard {version('courtyard')}" in across
     assert not set(with_trials + across + without) & set("%_$^&#<")
@@ -122,8 +160,14 @@ def test_every_output_carries_the_notes(form, tmp_path, capsys):
 def test_the_figures_hold_the_audits_numbers_and_are_a_column_wide(tmp_path, capsys):
     answer = audit(TASKS, **ASKED, higher="$x^$", by="task")
     assert list(audit_figure(answer))[-1]["value"] == pytest.approx([0.9])
-    by_task = list(audit_figure(answer, "tasks"))
-    assert by_task[1]["value"].tolist() == [95, 100] and by_task[3]["value"].tolist() == [97.5]
+    _, spans, leading, beaten, overall, capped, *_ = audit_figure(answer, "tasks")
+    assert (leading["value"].tolist(), len(beaten), overall["value"].tolist()) == (
+        [95, 100],
+        0,
+        [97.5],
+    )
+    assert spans["value"] == pytest.approx([76.4, 83.9], abs=0.05)
+    assert capped["value"][0] == pytest.approx(100 * answer.across.models[0].low)
     assert next(iter(audit_figure(answer, "scatter")))["real"].tolist() == [95, 100]
     for chart in ("proxies", "tasks", "scatter"):
         assert hv.render(audit_figure(answer, chart), backend="bokeh").renderers

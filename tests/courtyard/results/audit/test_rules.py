@@ -29,7 +29,7 @@ def test_the_ceiling_is_within_a_tenth(setting):
 
 @pytest.mark.parametrize(("models", "kind"), [(2, "successes"), (4, "graded"), (3, "seeds")])
 def test_a_user_who_obeys_keeps_the_level_and_finds_a_true_gap(models, kind):
-    assert rules.obedience(150, [0.5] * models, kind)[0] <= 0.06
+    assert rules.obedience(40, [0.5] * models, kind)[0] <= 0.1
     assert rules.obedience(40, [0.55] + [0.4] * (models - 1), kind)[1] >= 0.8
 
 

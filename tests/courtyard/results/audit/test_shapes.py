@@ -234,7 +234,7 @@ def test_a_new_question_redoes_only_what_it_changes(monkeypatch):
     with pytest.raises(InputError):  # a refusal loses none of the work, and neither does a look
         asker.ask(Question(("model",), higher=("missing",), **core))
     assert asker.is_rate(Question(("model",), higher=("sim",), **core))
-    second = asker.ask(Question(("model",), higher=("sim",), lower=("other",), gap=0.2, **core))
+    second = asker.ask(Question(("model",), higher=("sim",), lower=("other",), **core), 0.2)
     assert judged == ["sim", "sim", "other", "other"]
     assert first.groups[0].trials.pairs is second.groups[0].trials.pairs
     fresh = audit(table, **ASKED, lower="other", gap=0.2, by="task", trials=1000)

@@ -93,7 +93,7 @@ def test_markdown_is_read_as_it_looks(cell, value):
 
 
 def test_whole_numbers_that_could_count_are_not_taken_for_percentages():
-    with pytest.raises(InputError, match="name it with --successes"):
+    with pytest.raises(InputError, match="say so with --counts"):
         audit(b"model,real,n\na,44,50\nb,36,50", model="model", real="real", trials="n")
     for table, real in ((b"real\na,44.0\nb,36.0", "real"), (b"real %\na,44\nb,36", "real %")):
         answer = audit(b"model," + table, model="model", real=real, trials=50)

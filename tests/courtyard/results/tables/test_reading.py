@@ -102,7 +102,7 @@ def test_a_summary_row_is_noted_and_a_baseline_named_mean_is_kept():
     assert "Left out as a summary of the other rows: 'Total'" in answer(SAVED["a total"]).notes[0]
     kept = answer(saved(rows=[*ROWS, ["mean", 0.1, 0.05, 20]]))
     assert kept.groups[0].proxies["score"].n == 5
-    assert "a summary of the other rows: 'mean'" in kept.notes[0]
+    assert "nothing but the name shows it to be a summary: 'mean'" in kept.notes[0]
 
 
 def test_a_bare_45_is_a_percentage_only_beside_trials_and_then_says_so():
@@ -130,7 +130,7 @@ def test_a_bare_45_is_a_percentage_only_beside_trials_and_then_says_so():
         (saved(rows=[]), "no rows below its header"),
         (saved().replace("0.5", "10³"), "'10³' is not a number"),
         (saved().replace("0.45", "9/25"), "out of another number than the trials"),
-        (saved(rows=with_rates(lambda rate: round(20 * rate))), "name it with --successes"),
+        (saved(rows=with_rates(lambda rate: round(20 * rate))), "say so with --counts"),
         (saved() + "Source: the lab", "Row 6 has 1 cell"),
         ("| model | score |\n|---|---|\n| a | b | 1 |", "Row 3 has 3 cells"),
         ('[{"model": "a"},\n{"model": }]', "Line 2 is not valid JSON"),

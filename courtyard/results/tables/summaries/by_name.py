@@ -1,31 +1,33 @@
-"""Rows that sum up the others, as tables often end with. They are not models.
+"""Summaries whose name says what they are, such as "Mean", and whose numbers agree.
 
-A summary's name says so, and its numbers are that summary of the other rows. A name alone is a
-model: "max" may well be a kind of pooling.
+A name alone proves nothing: "max" may well be a kind of pooling.
 """
 
 import functools
 import re
-from collections import defaultdict
 from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow.compute as pc
 
 from courtyard.arrays import Floats
-from courtyard.formatting import listed
 from courtyard.results.tables.columns import Columns, Numbers
 from courtyard.results.tables.labels import combined
 from courtyard.results.tables.names import Names
 from courtyard.results.tables.question import Question
-from courtyard.results.tables.spelling import column_key, quote
+from courtyard.results.tables.spelling import column_key
 
 _Summarise = Callable[[Floats, Floats], list[float]]  # from values and their trials
 _MOST_NAMES = 100  # more such names than this are a family of models
-_KINDS: dict[str, _Summarise] = {
+_SUMS = (
     "total|sum|mean|average|avg|overall|all|summe|gesamt|mittelwert|durchschnitt|moyenne|somme"
     "|promedio|media|média|suma|soma|totale|somma|gemiddelde|totaal|среднее|итого|всего|平均|平均值"
-    "|合计|合計|总计|평균|합계": lambda values, trials: [
+    "|合计|合計|总计|평균|합계|aggregate|agg|combined|pooled"
+)
+SUGGESTIVE = re.compile(rf"(?<![a-z])(sub)?({_SUMS}|macro|micro)[sd]?(?![a-z])", re.IGNORECASE)
+_KINDS: dict[str, _Summarise] = {
+    _SUMS: lambda values, trials: [
         values.mean(),
         values.sum(),
         np.average(values, weights=trials),
@@ -48,36 +50,41 @@ _ALSO_CHECKPOINTS = ("best", "worst")  # a summary only beside another, since "b
 _Scope = Callable[[int], np.ndarray]  # the rows that a row would sum up
 
 
-def summary_rows(
+class Summary(NamedTuple):
+    column: str
+    name: str
+    rows: np.ndarray
+    fate: str  # "summary", "doubtful" or "name only"
+
+
+def by_name(
     columns: Columns, question: Question, names: Names, numbers: list[Numbers], trials: Floats
-) -> tuple[np.ndarray, list[str]]:
-    """Which rows are summaries of `numbers`, and the notes."""
+) -> list[Summary]:
+    """Every name that a summary could have, and whether its `numbers` make it one."""
     kinds = {}
     for column, labels in names.items():
         hits = pc.match_substring_regex(labels.names, "|".join(_KINDS), ignore_case=True)
         for code in pc.indices_nonzero(hits).to_pylist():
             if kind := _kind(name := labels.names[code].as_py()):
                 kinds[column, code, name] = kind
-    summary = np.zeros(len(trials), bool)
     if not 0 < len(kinds) <= _MOST_NAMES:
-        return summary, []
+        return []
     suspects = {c: np.isin(names[c].codes, [k[1] for k in kinds if k[0] == c]) for c in names}
     suspect = np.any(list(suspects.values()), axis=0)
-    fates: dict[bool, set[str]] = defaultdict(set)
+    found: list[Summary] = []
     for column, code, name in sorted(kinds, key=lambda k: column_key(k[2]) in _ALSO_CHECKPOINTS):
-        own = names[column].codes == code
-        found = (summary.any() or column_key(name) not in _ALSO_CHECKPOINTS) and any(
+        own, has_any = names[column].codes == code, any(one.fate == "summary" for one in found)
+        if (has_any or column_key(name) not in _ALSO_CHECKPOINTS) and any(
             _sums_up(own, scope, kinds[column, code, name], numbers, trials)
             for others in (~suspect, ~own)  # a model may have such a name too
             for scope in _scopes(columns, question, names, suspects, own, others)
-        )
-        summary |= own & found
-        fates[found].add(quote(name))
-    sentences = {
-        True: "Left out as a summary of the other rows: {}.",
-        False: "Kept, since nothing but the name shows it to be a summary of the other rows: {}.",
-    }
-    return summary, [sentences[fate].format(listed(sorted(fates[fate]))) for fate in sorted(fates)]
+        ):
+            fate = "summary"
+        else:  # a task called "Average" may have weights that the table does not show
+            is_task = column in question.by and len(names[column].names) > 3
+            fate = "doubtful" if is_task and SUGGESTIVE.search(name) else "name only"
+        found.append(Summary(column, name, own, fate))
+    return found
 
 
 def _kind(name: str) -> _Summarise | None:

@@ -1,0 +1,1 @@
+"""What the figures that Python draws have in common, whether HoloViews or a template draws them."""

@@ -1,0 +1,55 @@
+"""Is a higher outcome better, or a lower one? An option, an arrow or a race's log may say."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from courtyard.checks import InputError
+from courtyard.results.tables.columns import Columns
+from courtyard.results.tables.names import Names
+from courtyard.results.tables.question import MODEL, OUTCOME, Question
+from courtyard.results.tables.spelling import arrow, quote
+
+_MOST_NAMES = 1000  # more than this are ids, and not the names of measures
+
+
+def direction(columns: Columns, question: Question, names: Names) -> tuple[bool, str]:
+    """Whether lower is better, and why, to follow "since". Signs that disagree are refused."""
+    signs = {"lower": "--real-lower says so"} if question.real_lower else {}
+    if columns.has("race_lower"):
+        for value in np.unique(columns.numbers("race_lower")):
+            if not np.isnan(value):
+                signs["lower" if value else "higher"] = f"the log has race_lower {value:g}"
+    unmarked = []
+    for measures in _measures(columns, question, names):
+        if marked := {better: name for name in reversed(measures) if (better := arrow(name))}:
+            signs |= {better: f"{quote(name)} is marked so" for better, name in marked.items()}
+            unmarked += [name for name in measures if not arrow(name)]
+    apart = "audit each kind by itself, choosing its rows with --where or its columns with --task"
+    if len(signs) > 1:
+        is_option = signs["lower"].startswith("--")
+        raise InputError(
+            f"The outcomes point both ways: lower is better since {signs['lower']}, and higher "
+            f"since {signs['higher']}. "
+            + ("Leave out --real-lower, or mend the table." if is_option else f"Please {apart}.")
+        )
+    if "lower" in signs and unmarked and not question.real_lower:
+        raise InputError(
+            f"Lower is better since {signs['lower']}, but {quote(unmarked[0])} has no arrow. If "
+            f"lower is better there too, add --real-lower. If not, {apart}."
+        )
+    return "lower" in signs, next(iter(signs.values()), "nothing says otherwise (see --real-lower)")
+
+
+def _measures(columns: Columns, question: Question, names: Names) -> Iterator[list[str]]:
+    """Each list of names that could be those of what was measured."""
+    yield [columns.header(question.outcome)]
+    is_wide = columns.table.attrs.get("stacked", {}).get(OUTCOME) == MODEL
+    for column, labels in names.items():
+        if len(labels.names) <= _MOST_NAMES:
+            used = np.bincount(labels.codes[columns.listed], minlength=1).nonzero()[0]
+            found = [name for name in labels.names.take(used).to_pylist() if name]
+            # One model's name may have an arrow of its own, as in "ours, lr ↓".
+            if column not in question.model or (is_wide and all(map(arrow, found))):
+                yield found
+    yield from columns.table.attrs.get("chosen", {}).values()
