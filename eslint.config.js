@@ -7,7 +7,7 @@ export default [
     languageOptions: { globals: { ...globals.browser, Bokeh: "readonly", courtyard: "readonly" } },
     rules: {
       eqeqeq: ["error", "smart"],
-      "no-unused-vars": ["error", { argsIgnorePattern: "^_$", ignoreRestSiblings: true }],
+      "no-unused-vars": ["error", { argsIgnorePattern: "^_+$", ignoreRestSiblings: true }],
       "no-var": "error",
       "prefer-const": "error",
       // Each is a window's property too, so a forgotten import or argument would pass unseen.

@@ -1,36 +1,42 @@
 """The board as a Panel component: the hosted page's state and charts, under Panel's own widgets."""
 
 import functools
-import math
 import weakref
+from collections.abc import Callable
 from typing import Any
 
 import panel as pn
 import param
-from bokeh.models import CustomJSTickFormatter, Plot
+from bokeh.models import Plot
 from markupsafe import Markup
 
-from app.charts.board.budget import budget_chart
-from app.charts.board.ranking import ranking_chart
-from app.charts.board.yard import X_VIEW, Y_VIEW, launch_chart, let_goal_be_dragged
-from app.pages.board import BoardState
+from app.charts.board import yard
+from app.charts.board.budget import LEFT_MARGIN, RIGHT_MARGIN, budget_chart
+from app.charts.board.standings import dots_chart, lines_chart
+from app.charts.common.callbacks import SET_IN_PANEL
+from app.pages.board import LABELS, BoardState
 from app.pages.zoo_state import GoalField
-from app.views import palette, text
+from app.views import board_widgets, text
 from app.views.fields import Private, Seed
 from app.views.frames import Frame, Update, drawn_anew
-from app.views.goal_names import goal_name
-from app.views.page import part
 from app.views.panes import ChartPane, FramePane, TextPane
+from app.views.sides import Side
 from courtyard import Goal
 from courtyard.checks import InputError, one_of, parsed
-from courtyard.world.task import MAX_K
+from courtyard.world.task import BENCHMARK
 from zoo import Zoo
 
-_TEXT: Any = text.templates.get_template("templates/board.html").module
-_CHART_HEIGHT = 290
 _LAYOUT = [option for option in pn.viewable.Layoutable.param if option != "name"]
-# Charts and text are drawn in the light colours, so they bring their own background.
-_PAPER = {"background": palette.CARD, "border-radius": "8px", "padding": "8px 10px"}
+_WIDE = {"sizing_mode": "stretch_width", "margin": 0}
+_SMALL = {"margin": (2, 4, 2, 0), "align": "center"}
+_ROW_HEIGHT = 240  # pixels, of a side's charts
+_YARD_WIDTH = round(
+    _ROW_HEIGHT * (yard.X_VIEW[1] - yard.X_VIEW[0]) / (yard.Y_VIEW[1] - yard.Y_VIEW[0])
+)
+_FOLLOW_SLIDER = """
+const data = { k: [Math.round(2 ** cb_obj.value)] }
+for (const source of sources) source.setv({ data }, { sync: false })
+"""
 
 
 class _ZooNumber(Seed):
@@ -53,7 +59,7 @@ class _Goal(GoalField):
 
 
 class Board(BoardState, pn.viewable.Layoutable, pn.viewable.Viewer):
-    """Three charts of a zoo, with their readouts and controls.
+    """A zoo's ranking by an exam, and the planner at work with two of its models.
 
     Show the whole board, or lay out any of `controls`, `ranking`, `yard`, `budget`, `taus`,
     `misses` and `comparison`. Each use of one of these is a new view that follows the board.
@@ -61,9 +67,9 @@ class Board(BoardState, pn.viewable.Layoutable, pn.viewable.Viewer):
     Args:
         models: Your own `Zoo`, or None for the lesson's.
         name: Its title in a layout such as `pn.Tabs`.
-        **params: `exam`, `k`, `goal`, `a`, `b`, `launch`, `zoo`, and Panel's layout options. All
-            are parameters, which you may set or depend on at any time. Pass a widget or any other
-            reference in place of a value, and the board follows it.
+        **params: `exam`, `k`, `goal`, `a`, `b`, `launch`, `launches`, `ranks`, `zoo`, and Panel's
+            layout options. All are parameters, which you may set or depend on at any time. Pass a
+            widget or any other reference in place of a value, and the board follows it.
 
     Example:
         >>> import courtyard, panel as pn
@@ -78,13 +84,13 @@ class Board(BoardState, pn.viewable.Layoutable, pn.viewable.Viewer):
     zoo = _ZooNumber(BoardState.zoo, "Zoo")
     goal = _Goal()
     card = Private(None, constant=True, precedence=-1, doc="The present scorecard.")
-    side: Any = param.Selector(objects={"A": "a", "B": "b"}, label="A click on a dot sets")
 
     def __init__(self, models: Zoo | None = None, *, name: str = "Board", **params: Any) -> None:
         super().__init__()
         with param.parameterized.edit_constant(self):
             self.name = name
         self._panes: weakref.WeakSet[FramePane] = weakref.WeakSet()
+        params.setdefault("margin", (5, 10))
         params.setdefault("sizing_mode", None if "width" in params else "stretch_width")
         with param.parameterized.batch_call_watchers(self):
             self._bind("models", models)
@@ -92,7 +98,7 @@ class Board(BoardState, pn.viewable.Layoutable, pn.viewable.Viewer):
                 if field in params:
                     self._bind(field, params.pop(field))
             for option, value in params.items():
-                self._bind(one_of("an option of Board", option, ["side", *_LAYOUT]), value)
+                self._bind(one_of("an option of Board", option, _LAYOUT), value)
         self._follow()
 
     @property
@@ -106,29 +112,37 @@ class Board(BoardState, pn.viewable.Layoutable, pn.viewable.Viewer):
         self.param.update(given=models, zoo=models.seed if models else self.zoo)
 
     def __panel__(self) -> pn.viewable.Viewable:
-        cards = [
+        """Each control lies on the chart that it changes."""
+        panels = {
+            1.4: [self.taus, self.ranking],
+            1.1: [self._yards(with_controls=True)],
+            1.0: [self._curves(with_slider=True)],
+        }
+        columns = [
             pn.Column(
-                *views,
-                styles={"flex": "1 1 340px", "max-width": "100%"},
-                sizing_mode="stretch_width",
+                *views, styles={"flex": f"{share} 1 {_YARD_WIDTH}px", "min-width": "0"}, **_WIDE
             )
-            for views in (
-                (self.ranking, self.taus),
-                (self.yard, self.misses),
-                (self.budget, self.comparison),
-            )
+            for share, views in panels.items()
         ]
+        more = pn.Card(
+            *(self.comparison, self.misses, self._zoo_box()),
+            title="Could it be luck?",
+            collapsed=True,
+            **_WIDE | {"margin": (8, 0)},
+        )
+        finding = self._text(Markup('<div class="finding">{}</div>').format(_slot("finding")))
         layout = {option: self.param[option] for option in _LAYOUT}
-        return pn.Column(self.controls, pn.FlexBox(*cards), name=self.name, **layout)
+        board = pn.FlexBox(*columns, gap="12px", **_WIDE | {"margin": (8, 0)})
+        return pn.Column(finding, board, more, name=self.name, scroll="y-auto", **layout)
 
     @property
     def controls(self) -> pn.viewable.Viewable:
         select = pn.widgets.Select
         return pn.FlexBox(
             select.from_param(self.param.exam, width=170, description=None),
-            self._k_slider(),
-            self._goal_list(),
-            *(select.from_param(self.param[name], width=130) for name in ("a", "b")),
+            board_widgets.k_slider(self, width=200),
+            board_widgets.goal_list(self, width=130),
+            *(select.from_param(self.param[side], width=130) for side in Side),
             pn.widgets.IntSlider.from_param(self.param.launch, width=160),
             self._zoo_box(),
             align_items="flex-end",
@@ -136,42 +150,43 @@ class Board(BoardState, pn.viewable.Layoutable, pn.viewable.Viewer):
 
     @property
     def ranking(self) -> pn.viewable.Viewable:
-        # Other models may bring other exams, which its tooltips list.
-        drawn = pn.bind(lambda given: self._ranking(), self.param.given)
-        return pn.param.ParamFunction(drawn, sizing_mode="stretch_width")
+        def draw(ranks: str, given: Zoo | None) -> FramePane:  # other models bring other tooltips
+            if ranks == "lines":
+                plot, name = drawn_anew(lines_chart)(), "lines"
+            else:
+                plot, name = drawn_anew(dots_chart)(self.details, SET_IN_PANEL), "ranking"
+            plot.update(sizing_mode="stretch_width", height=2 * _ROW_HEIGHT)
+            return self._chart(plot, name)
+
+        hint = Markup("{} <small>{}</small>").format(LABELS.titles["ranking"], LABELS.tau_hint)
+        title = pn.Row(
+            self._title(hint),
+            board_widgets.tabs(self, "ranks", **_SMALL),
+            **_WIDE | {"margin": (6, 0, 0, 0)},
+        )
+        return pn.Column(title, _redrawn(draw, self.param.ranks, self.param.given), **_WIDE)
 
     @property
     def yard(self) -> pn.viewable.Viewable:
-        plot = drawn_anew(launch_chart)()
-        shape = (X_VIEW[1] - X_VIEW[0]) / (Y_VIEW[1] - Y_VIEW[0])
-        plot.update(sizing_mode="scale_width", width=round(200 * shape), height=200)
-        let_goal_be_dragged(plot)
-        plot.on_change("tags", lambda attr, old, new: self._move_goal(*new[0]))
-        return self._chart("yard", plot)
+        return self._yards(with_controls=False)
 
     @property
     def budget(self) -> pn.viewable.Viewable:
-        plot = drawn_anew(budget_chart)()
-        plot.update(sizing_mode="stretch_width", height=_CHART_HEIGHT)
-        return self._chart("budget", plot)
+        return self._curves(with_slider=False)
 
     @property
     def taus(self) -> pn.viewable.Viewable:
-        return self._following(TextPane(_TEXT.taus(), styles=_PAPER))
+        return board_widgets.exam_tiles(self)
 
     @property
     def misses(self) -> pn.viewable.Viewable:
-        return self._following(TextPane(_TEXT.misses(), styles=_PAPER))
+        return self._text(LABELS.misses())
 
     @property
     def comparison(self) -> pn.viewable.Viewable:
-        return self._following(TextPane(_TEXT.comparison(folded=False), styles=_PAPER))
+        return self._text(LABELS.comparison())
 
-    @part
-    def exam_taus(self) -> Frame:
-        return {"taus": text.macro("board", "taus")(self.card, marked=self.exam)}
-
-    @param.depends("given", "zoo", "goal", "k", "exam", "a", "b", "launch", watch=True)
+    @param.depends("given", *BoardState.fields(), watch=True)
     def _follow(self) -> None:
         """Those who depend on `card` hear of it last, once the whole board agrees with it."""
         with param.parameterized.batch_call_watchers(self):
@@ -192,8 +207,7 @@ class Board(BoardState, pn.viewable.Layoutable, pn.viewable.Viewer):
     def _frame(self) -> Frame:
         frame: dict[str, Update | str] = {}
         for name in self.parts():
-            if name not in ("charts", "model_controls"):  # the hosted page's figures and widgets
-                frame |= getattr(self, name)
+            frame |= getattr(self, name)
         return frame
 
     def _following(self, pane: FramePane) -> FramePane:
@@ -201,73 +215,80 @@ class Board(BoardState, pn.viewable.Layoutable, pn.viewable.Viewer):
         self._panes.add(pane)
         return pane
 
-    def _ranking(self) -> pn.viewable.Viewable:
-        click = "plot.tags = [row.label, Date.now()]"
-        plot = drawn_anew(ranking_chart)("ranking", self._details, click)
-        plot.update(sizing_mode="stretch_width", height=_CHART_HEIGHT)
-        plot.on_change("tags", lambda attr, old, new: setattr(self, self.side, new[0]))
-        side = pn.widgets.RadioButtonGroup.from_param(self.param.side, margin=0, height=26)
-        hint = TextPane('<p style="text-align: right; margin: 4px">Click a dot to set</p>')
-        return self._chart("ranking", plot, hint, side)
+    def _text(self, template: str) -> FramePane:
+        return self._following(TextPane(template))
 
-    def _chart(self, name: str, plot: Plot, *beside_title: Any) -> pn.viewable.Viewable:
-        title = TextPane(Markup("<h2>{}</h2>").format(_TEXT.titles[name]))
-        return pn.Column(
-            pn.Row(title, *beside_title, sizing_mode="stretch_width", height=28),
-            self._following(ChartPane(plot)),
-            self._following(TextPane(text.widgets.chart_key(_TEXT.legends[name]))),
-            styles=_PAPER,
-            sizing_mode="stretch_width",
-        )
+    def _title(self, words: str) -> FramePane:
+        return self._text(Markup("<h2>{}</h2>").format(words))
 
-    def _k_slider(self) -> pn.widgets.FloatSlider:
-        """It counts doublings, and shows K."""
-        shown = CustomJSTickFormatter(code="return `${Math.round(2 ** tick)}`")
-        slider: Any = pn.widgets.FloatSlider(
-            label="K",
-            value=math.log2(self.k),
-            end=math.log2(MAX_K),
-            step=0.25,
-            format=shown,
-            width=200,
-        )
+    def _chart(self, plot: Plot, name: str) -> FramePane:
+        plot.on_change("tags", lambda attr, old, new: self.read(new[0]))
+        return self._following(ChartPane(plot, name))
 
-        def show(event: Any) -> None:
-            if round(2**slider.value) != self.k:
-                slider.value = math.log2(self.k)
+    def _yards(self, with_controls: bool) -> pn.viewable.Viewable:
+        play = pn.widgets.Button(label="▶ Play", **_SMALL)
 
-        self.param.watch(show, "k")
-        slider.param.watch(lambda event: setattr(self, "k", round(2**event.new)), "value")
-        return slider
+        def draw(side: Side, launches: str) -> FramePane:
+            if is_one := launches == "one":
+                plot = drawn_anew(yard.launch_chart)(side)
+                presses = plot.select_one({"name": "play"})
+                play.on_click(lambda event: pane.update(presses, data={"presses": [event.new]}))
+            else:
+                plot = drawn_anew(yard.launches_chart)(side, SET_IN_PANEL)
+            size = {"width": _YARD_WIDTH, "height": _ROW_HEIGHT, "max_width": _YARD_WIDTH}
+            plot.update(sizing_mode="scale_width", **size)
+            yard.let_goal_be_dragged(plot, by_tap=is_one)
+            pane = self._chart(plot, side.target("launch" if is_one else "launches"))
+            return pane
 
-    def _goal_list(self) -> pn.widgets.Select:
-        """The presets, and the present goal if it is none of them."""
+        rows = []
+        for side in Side:
+            note = Markup('<div class="training">{}</div>').format(_slot(side.target("training")))
+            heading = self._heading(side, with_controls), self._text(note)
+            drawn = _redrawn(functools.partial(draw, side), self.param.launches)
+            rows += [pn.Row(*heading, min_height=40, **_WIDE), drawn]
+        foot: list[pn.viewable.Viewable] = [play, board_widgets.tabs(self, "launches", **_SMALL)]
+        if with_controls:
+            number = board_widgets.number_box(
+                self, "launch", start=0, end=BENCHMARK.count - 1, width=60, **_SMALL
+            )
+            foot += [number, board_widgets.goal_list(self, "", width=110, **_SMALL)]
+        return pn.Column(*rows, pn.FlexBox(*foot, **_WIDE), **_WIDE)
 
-        def listed() -> dict[str, Any]:
-            here = str(self.goal)
-            return {"options": {goal_name(g): g for g in (*self.goals, here)}, "value": here}
+    def _curves(self, with_slider: bool) -> pn.viewable.Viewable:
+        rows, sources = [], []
+        for side in Side:
+            plot = drawn_anew(budget_chart)(side)
+            plot.update(sizing_mode="stretch_width", height=_ROW_HEIGHT)
+            sources.append(plot.select_one({"name": "budget.k"}))
+            title = self._title(LABELS.titles["budget"] if side is Side.A else "")
+            heading = [title] if with_slider else [title, self._heading(side, False)]
+            rows += [pn.Row(*heading, height=40, **_WIDE), self._chart(plot, side.target("budget"))]
+        if with_slider:
+            under_the_axis = {"margin": (0, RIGHT_MARGIN + 8, 0, LEFT_MARGIN + 8)}
+            slider = board_widgets.k_slider(self, **_WIDE | under_the_axis)
+            slider.jscallback({"sources": sources}, value=_FOLLOW_SLIDER)
+            rows.append(slider)
+        return pn.Column(*rows, **_WIDE)
 
-        def choose(event: Any) -> None:
-            if event.new != str(self.goal):
-                self.goal = event.new
-
-        select = pn.widgets.Select(label="Goal", width=130, **listed())
-        self.param.watch(lambda event: select.param.update(listed()), "goal")
-        select.param.watch(choose, "value")
-        return select
+    def _heading(self, side: Side, is_choice: bool) -> pn.viewable.Viewable:
+        """A side's letter, and its model's name or the list that chooses it."""
+        badge = Markup('<b class="badge {}">{}</b> ').format(side, side.name)
+        if not is_choice:
+            name = Markup("<b>{}</b>").format(_slot(side.target("name")))
+            return pn.Row(self._text(badge + name), width=130, align="center")
+        models = pn.widgets.Select.from_param(self.param[side], label="", width=115, **_SMALL)
+        return pn.Row(pn.Row(self._text(badge), width=26, align="center"), models, align="center")
 
     def _zoo_box(self) -> pn.widgets.IntInput:
-        def choose(event: Any) -> None:
-            if event.new is None:  # the box was emptied
-                box.value = self.zoo
-            else:
-                self.zoo = event.new
-
         is_lessons = pn.bind(lambda given: given is None, self.param.given)
-        box = pn.widgets.IntInput(label="Zoo", value=self.zoo, visible=is_lessons, width=80)
-        self.param.watch(lambda event: box.param.update(value=event.new), "zoo")
-        box.param.watch(choose, "value")
-        return box
+        return board_widgets.number_box(self, "zoo", label="Zoo", visible=is_lessons, width=80)
 
-    def _move_goal(self, x: float, y: float) -> None:
-        self.goal = Goal(x, y, self.goal.radius)
+
+def _slot(name: str) -> Markup:
+    return text.widgets.slot(name)
+
+
+def _redrawn(draw: Callable[..., FramePane], *fields: Any) -> pn.viewable.Viewable:
+    """A chart that another figure replaces when one of these parameters changes."""
+    return pn.param.ParamFunction(pn.bind(draw, *fields), **_WIDE)

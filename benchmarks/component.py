@@ -23,7 +23,7 @@ def opened(browser, url):
     page = browser.new_page(viewport={"width": 1366, "height": 768})
     page.set_default_timeout(120_000)
     page.goto(url)
-    page.wait_for_selector(".taus")
+    page.wait_for_selector(".finding")
     return page
 
 

@@ -1,21 +1,21 @@
-"""The pages in a real browser, with the server on one core: python -m benchmarks.page [EXPORT]
+"""The board in a real browser: python -m benchmarks.page [CHECKOUT ...]
 
-The baseline is the same board made of Panel's widgets: python -m benchmarks.component
+Each CHECKOUT is another copy of the project, whose server takes turns with this one's, as a
+baseline. The same board made of Panel's widgets is in benchmarks.component.
 """
 
-import itertools
+import contextlib
 import statistics
 import sys
-import time
-from pathlib import Path
+from collections import defaultdict
 
 import psutil
 from playwright.sync_api import sync_playwright
 
-from app.site.menu import HOME, PAGES
-from tests.serving import Server, launch_chromium
+from benchmarks.first_visit import slow_link
+from tests.serving import COURTYARD, ROOT, Server, free_port, launch_chromium
 
-VISITS, MOVES = 15, 200
+ROUNDS, BUDGETS = 5, range(4, 129, 2)
 _PAINTED = """async () => {
   const frame = () => new Promise(requestAnimationFrame)
   while (document.querySelector("main")?.ariaBusy !== "false") await frame()
@@ -23,65 +23,54 @@ _PAINTED = """async () => {
   await new Promise((resolve) => setTimeout(resolve))  // runs once that frame has been painted
   return performance.now()
 }"""
-_MOVE = f"""async (stop) => {{
-  const [slider, start] = [document.querySelector("#slider-k"), performance.now()]
-  slider.value = stop
-  slider.dispatchEvent(new Event("input", {{ bubbles: true }}))
+_MOVE = f"""async (k) => {{
+  const start = performance.now()
+  courtyard.set({{ k: `${{k}}` }})
   return (await ({_PAINTED})()) - start
 }}"""
 
 
-def opened(browser, url):
-    """A visit with an empty cache, and the milliseconds until its charts are painted."""
-    page = browser.new_page(viewport={"width": 1366, "height": 768})
-    page.goto(url, wait_until="commit")
-    return page, page.evaluate(_PAINTED)
+class Site:
+    def __init__(self, stack, checkout):
+        port, self.far_port = free_port(), free_port()
+        options = ["--port", str(port), "--origins", f"localhost:{self.far_port}"]
+        command = [*COURTYARD, "serve", "--no-browser", *options]
+        env = {"PYTHONPATH": str(checkout)}
+        server = Server(command=command, port=port, cwd=checkout, env=env, prepare=True)
+        self.server = stack.enter_context(server).warmed()
+        slow_link(self.far_port, port)
+        self.measured = defaultdict(list)
+
+    def cpu_ms(self):
+        return 1000 * sum(psutil.Process(self.server.process.pid).cpu_times()[:2])
+
+    def measure(self, browser, what, url, budgets):
+        with browser.new_context(viewport={"width": 1366, "height": 768}) as context:
+            page = context.new_page()
+            page.goto(url, wait_until="commit")
+            self.measured[f"{what}: first painted"].append(page.evaluate(_PAINTED))
+            before = self.cpu_ms()
+            times = [page.evaluate(_MOVE, k) for k in budgets]
+            self.measured[f"{what}: a move of K, CPU"].append((self.cpu_ms() - before) / len(times))
+            self.measured[f"{what}: a move of K, painted"].append(statistics.median(times))
 
 
-def visits(browser, url, count):
-    times = []
-    for _ in range(count):
-        page, milliseconds = opened(browser, url)
-        times.append(milliseconds)
-        page.close()
-    return statistics.median(times)
-
-
-def main():
-    with Server(prepare=True) as server, sync_playwright() as playwright:
-        browser, process = launch_chromium(playwright), psutil.Process(server.warmed().process.pid)
-        if hasattr(process, "cpu_affinity"):
-            for thread in process.threads():
-                psutil.Process(thread.id).cpu_affinity(process.cpu_affinity()[:1])
-
-        def cpu_ms():
-            return 1000 * sum(process.cpu_times()[:2])
-
-        before = cpu_ms()
-        painted = visits(browser, server.url, VISITS)
-        print(f"A visit: {(cpu_ms() - before) / VISITS:.0f} ms of CPU, charts in {painted:.0f} ms")
-
-        page, _ = opened(browser, server.url)
-        stops, before = itertools.cycle(range(3, 24)), cpu_ms()  # K from 4 to 128
-        times = [page.evaluate(_MOVE, next(stops)) for _ in range(MOVES)]
-        print(
-            f"A move of K: {(cpu_ms() - before) / MOVES:.1f} ms of CPU, "
-            f"painted in {statistics.median(times):.0f} ms"
-        )
-        for key in [key for key in PAGES if key != HOME]:
-            start = time.perf_counter()
-            page.click("#menu summary")
-            page.click(f"nav [data-page={key}]")
-            page.evaluate(_PAINTED)
-            print(f"From the menu to {key}: {1000 * (time.perf_counter() - start):.0f} ms")
-        opened(browser, f"{server.url}?k=1024")
-        print(f"With K = 1,024 too, the server holds {process.memory_info().rss / 1e6:.0f} MB")
-        for export in map(Path, sys.argv[1:]):
-            painted = visits(browser, export.resolve().as_uri(), 5)
-            print(
-                f"{export.name}: {export.stat().st_size / 1e6:.1f} MB, charts in {painted:.0f} ms"
-            )
+def main(checkouts):
+    with contextlib.ExitStack() as stack:
+        browser = launch_chromium(stack.enter_context(sync_playwright()))
+        sites = {checkout: Site(stack, checkout) for checkout in checkouts}
+        for number in range(ROUNDS):
+            for site in sites.values():
+                url, far = site.server.url, f"http://localhost:{site.far_port}/"
+                site.measure(browser, "known views", url, BUDGETS)
+                site.measure(browser, "new views", f"{url}?zoo={100 + number}", BUDGETS)
+                site.measure(browser, "150 ms away", far, BUDGETS[::4])
+    for checkout, site in sites.items():
+        print(checkout)
+        for what, times in site.measured.items():
+            spread = f"{min(times):.1f} to {max(times):.1f}"
+            print(f"  {what:36}{statistics.median(times):8.1f} ms  ({spread})")
 
 
 if __name__ == "__main__":
-    main()
+    main([ROOT, *sys.argv[1:]])

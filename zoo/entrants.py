@@ -3,11 +3,13 @@
 import functools
 from dataclasses import dataclass, replace
 
+from numpy.typing import ArrayLike
+
 from courtyard import Goal, Log
 from courtyard.arrays import Floats, frozen
 from courtyard.cache import cached
 from courtyard.kernels import limit_threads
-from courtyard.world.task import BENCHMARK, BLOCK, Launches, candidate_block
+from courtyard.world.task import BENCHMARK, Launches, candidate_block, in_blocks
 from zoo import ridge
 from zoo.models import OwnModel
 from zoo.planner import Imagination, Plan, Planner
@@ -47,10 +49,9 @@ class Entrant:
         """A block of candidates on the benchmark, as imagined: [half, xy, candidate, launch]."""
         return frozen(self.model.imagine(BENCHMARK.states(), candidate_block(block)))
 
-    def imagined_ending(self, launch: int, candidate: int) -> Floats:
-        block, row = divmod(candidate, BLOCK)
-        pickers, judges = self.imagined(block)[:2, :, row, launch]
-        return (pickers + judges) / 2
+    def imagined_endings(self, launches: ArrayLike, candidates: ArrayLike) -> Floats:
+        """Where it imagines these candidates to end [..., xy], at launches of the benchmark."""
+        return in_blocks(self.imagined, launches, candidates)[..., :2, :].mean(axis=-2)
 
     def plan(self, goal: Goal, k: int, launches: Launches = BENCHMARK) -> Plan:
         """Plan at every budget up to `k`. Only the benchmark's predictions are kept."""

@@ -13,7 +13,7 @@ from courtyard import Goal
 from courtyard.arrays import Bools, Floats
 from courtyard.checks import one_of, whole_number
 from courtyard.stats.ranks import kendall_taus
-from courtyard.world.task import BENCHMARK, BLOCK, candidates
+from courtyard.world.task import BENCHMARK, BLOCK, candidates, in_blocks
 from zoo.exams import Exam, Sitting
 
 if TYPE_CHECKING:
@@ -110,9 +110,16 @@ class Scorecard:
         """The model's pick at this launch, unless another candidate is named."""
         candidate = int(self.picks(model)[launch]) if candidate is None else candidate
         block, row = divmod(candidate, BLOCK)
-        x, y = self._sitting(model).entrant.imagined_ending(launch, candidate).tolist()
+        halves = self._sitting(model).entrant.imagined(block)[:2, :, row, launch]
+        x, y = ((halves[0] + halves[1]) / 2).tolist()
         real, centre = BENCHMARK.endings(block)[:, row, launch], (self.goal.x, self.goal.y)
         return Shot(launch, candidate, (x, y), math.dist((x, y), centre), math.dist(real, centre))
+
+    def endings(self, model: str) -> tuple[Floats, Floats]:
+        """Where the pick of each launch is imagined to end, and where it does: [launch, xy]."""
+        picked = np.arange(BENCHMARK.count), self.picks(model)
+        imagined = self._sitting(model).entrant.imagined_endings(*picked)
+        return imagined, in_blocks(BENCHMARK.endings, *picked)
 
     def beyond_log(self, model: str) -> Bools | None:
         """Whether each pick is longer than every nudge in the model's log."""

@@ -1,34 +1,32 @@
-"""The board: a zoo's three charts and their readouts, for two chosen models."""
+"""The board: a zoo's ranking by one exam, and the planner at work with two of its models."""
 
 import functools
-import re
 from collections.abc import Container
 from typing import Any
 
 import numpy as np
 from markupsafe import Markup
 
+from app.charts.board import yard
 from app.charts.board.budget import budget_chart
 from app.charts.board.exam_axis import exam_axis
-from app.charts.board.ranking import ranking_chart, ranking_frame
-from app.charts.board.yard import coast_data, goal_data, launch_chart, shot_frame
+from app.charts.board.standings import dots_chart, lines_chart
 from app.charts.common.axes import Axis
+from app.charts.common.base import details_data
+from app.charts.common.callbacks import SET_ON_SITE
+from app.charts.common.crossing import crossing_frame
 from app.pages.zoo_state import ZooState, exam_field, model_field
-from app.views import formats, glossary, text
-from app.views.fields import IntegerField
+from app.views import formats, text
+from app.views.fields import IntegerField, Tabs
 from app.views.frames import Frame, data, properties
-from app.views.goal_names import goal_words
-from app.views.page import derived, part, summary
-from courtyard.arrays import Floats
+from app.views.page import derived, part, sided
+from app.views.sides import Side
 from courtyard.stats.price import launches_to_tell
 from courtyard.stats.ranks import chance_variance, tau_interval
 from courtyard.stats.rates import mcnemar
-from courtyard.world.goals import PRESETS
 from courtyard.world.task import BENCHMARK
-from zoo import Exam
 
-_CHOOSE = "courtyard.set({[document.querySelector('[name=side]:checked').value]: row.label})"
-_SIDE = re.compile(r"(?<![^._])[ab](?![^.])")  # as in a, shot_a, a.real and yard.a.path
+LABELS: Any = text.templates.get_template("templates/board.html").module
 
 
 def _passage(macro: str, *arguments: Any) -> Markup:
@@ -36,87 +34,44 @@ def _passage(macro: str, *arguments: Any) -> Markup:
 
 
 class BoardState(ZooState):
-    """A page shows it with {% include "lesson/board.md" %}, and `app.Board` in Panel."""
+    """What the site's pages and `courtyard.Board` both show."""
 
     exam = exam_field()
     a = model_field("narrow", "Model A")
     b = model_field("big", "Model B")
     launch = IntegerField(40, "Launch", (0, BENCHMARK.count - 1), range(BENCHMARK.count))
+    launches = Tabs("one", "Launches", {"one": "Launch", "all": f"All {BENCHMARK.count}"})
+    ranks = Tabs("dots", "Ranking", {"dots": "Dots", "lines": "Lines"})
 
     @part
-    def charts(self) -> Frame:
-        return {
-            "ranking": ranking_chart("ranking", self._details, _CHOOSE),
-            "yard": launch_chart(),
-            "budget": budget_chart(),
-        }
-
-    @part
-    def model_controls(self) -> Frame:
-        return {"choose-a": self.control("a"), "choose-b": self.control("b")}
-
-    @part
-    def dots(self) -> Frame:
-        card, (across, scores) = self.card, self._scores
-        names = card.names
+    def standings(self) -> Frame:
+        if self.ranks == "lines":
+            card = self.card
+            return crossing_frame("lines", card.names, card.merit(self.exam), card.real)
+        card, winners = self.card, self.card.winners(self.exam)
+        across, marks = exam_axis(card.exams[self.exam], card.values[self.exam])
         recipes = [str(sitting.entrant.recipe or "your own") for sitting in card.sittings.values()]
-        details = [names, recipes]
-        details += [list(map(exam.show, card.values[exam.key].tolist())) for exam in self._exams]
+        details = [card.names, recipes]
+        details += [list(map(e.show, card.values[key].tolist())) for key, e in card.exams.items()]
         details.append(list(map(formats.percent, card.real.tolist())))
-        up = Axis("real success (%)", 0, 100 * max(card.exact, card.real.max(), 0.05), margin=0.08)
-        starred = [names.index(winner) for winner in card.winners(self.exam)]
-        frame = ranking_frame(
-            "ranking", across, up, scores, 100 * card.real, names, details, starred
-        )
-        return {**frame, "ranking.level": data(y=[100 * card.exact])}
+        labels = [f"★ {name}" if name in winners else name for name in card.names]
+        dots = details_data(details, x=across.place(marks), y=100 * card.real, label=labels)
+        return {**across.frame("ranking.x"), **self._success_axis, "ranking.dots": dots}
 
     @part
     def verdict(self) -> Frame:
-        card, tau = self.card, self.card.taus[self.exam]
-        count, variance = (
-            card.examined(self.exam),
-            chance_variance(card.merit(self.exam), card.real),
-        )
-        interval = None if tau is None else tau_interval(tau, count, variance)
-        winners = {name: card.real[card.names.index(name)] for name in card.winners(self.exam)}
+        card, exam = self.card, self.card.exams[self.exam]
+        tau, interval = card.taus[exam.key], None
+        if tau is not None:
+            variance = chance_variance(card.merit(exam.key), card.real)
+            interval = tau_interval(tau, card.examined(exam.key), variance)
+        real = dict(zip(card.names, card.real.tolist(), strict=True))
+        winners = {name: real[name] for name in card.winners(exam.key)}
         return {
-            "verdict": _passage("verdict", card, card.exams[self.exam], tau, interval, winners),
-            "tau": formats.tau(tau),
+            "finding": LABELS.finding(card, exam, winners),
+            "verdict": _passage("verdict", card, exam, tau, interval),
+            "exam.name": exam.name,
         }
-
-    @part
-    def exam_taus(self) -> Frame:
-        return {"taus": _passage("taus", self.card)}
-
-    @part
-    def leaders(self) -> Frame:
-        return {"winners": _passage("winners", self.card)}
-
-    @part
-    def stage(self) -> Frame:
-        return {
-            "yard.goal": goal_data(self.goal),
-            "yard.coast": coast_data(self.launch),
-            "launch.number": str(self.launch),
-        }
-
-    @part
-    def setting(self) -> Frame:
-        goal = goal_words(self.goal) if str(self.goal) in PRESETS else f"goal {self.goal}"
-        setting = Markup("in {} {}, at K = {} and the {}")
-        return {"setting": setting.format(glossary.term("zoo"), self.models.seed, self.k, goal)}
-
-    @part
-    def ceiling(self) -> Frame:
-        exact = self.sweep.exact_by_k
-        return {
-            "budget.range": properties(end=len(exact) * 1.15),
-            "budget.exact": data(k=np.arange(1, len(exact) + 1), real=100 * exact),
-        }
-
-    @part
-    def budget_mark(self) -> Frame:
-        return {"budget.k": data(k=[self.k]), "ceiling": formats.percent(self.card.exact)}
 
     @part
     def gap(self) -> Frame:
@@ -128,84 +83,124 @@ class BoardState(ZooState):
             "price": _price(hits_a, hits_b),
         }
 
-    # Each side has parts of its own, so that choosing A costs nothing for B.
-    curves_a = part(lambda page: page._curves("a"))
-    curves_b = part(lambda page: page._curves("b"))
-    marks_a = part(lambda page: page._marks("a"))
-    marks_b = part(lambda page: page._marks("b"))
-    outcome_a = part(lambda page: page._outcome("a"))
-    outcome_b = part(lambda page: page._outcome("b"))
-    shot_a = part(lambda page: page._shot("a"))
-    shot_b = part(lambda page: page._shot("b"))
-    _pick_a = summary(lambda page: page._pick("a"))
-    _pick_b = summary(lambda page: page._pick("b"))
+    @part
+    def stage(self) -> Frame:
+        return {"goal": yard.goal_data(self.goal)}
 
-    def turning_points(self, part: str, field: str) -> Container[Any] | None:
-        if field != "k" or not part.startswith("shot_"):
-            return None
-        picks = self.sweep.sittings[getattr(self, part[-1])].plan.picks[:, self.launch]
-        return set((np.flatnonzero(np.diff(picks)) + 2).tolist())
+    @part
+    def throw(self) -> Frame:
+        coast = {"coast": yard.coast_data(self.launch)} if self.launches == "one" else {}
+        return {**coast, "launch.number": str(self.launch)}
 
-    def mirrored(self, name: str) -> str:
-        return _SIDE.sub(lambda side: "b" if side[0] == "a" else "a", name)
+    @part
+    def ceiling(self) -> Frame:
+        exact = self.sweep.exact_by_k
+        return {"exact": data(k=np.arange(1, len(exact) + 1), real=100 * exact)}
 
-    def _curves(self, side: str) -> Frame:
-        name = getattr(self, side)
-        plan = self.sweep.sittings[name].plan
+    @part
+    def budget_mark(self) -> Frame:
+        return {"budget.k": data(k=[self.k])}
+
+    @sided
+    def chosen(self, model: str) -> Frame:
+        return {"model": properties(group=model), "name": model}
+
+    @sided
+    def curves(self, model: str) -> Frame:
+        plan = self.sweep.sittings[model].plan
         budgets = np.arange(1, len(plan.real) + 1)
         shares = {"real": 100 * plan.real, "imagined": 100 * plan.imagined}
-        return {f"budget.{side}": data(k=budgets, model=np.full(len(budgets), name), **shares)}
+        return {"budget.curves": data(k=budgets, model=np.full(len(budgets), model), **shares)}
 
-    def _marks(self, side: str) -> Frame:
+    @sided
+    def outcome(self, model: str) -> Frame:
+        row = self.card[model]
+        return {
+            "real": formats.percent(row["real"]),
+            "beyond": "no log" if row["beyond_log"] is None else formats.percent(row["beyond_log"]),
+            "training": _training(row["beyond_log"]),
+        }
+
+    @sided
+    def mark(self, model: str) -> Frame:
         card = self.card
-        exam, (across, scores) = card.exams[self.exam], self._scores
-        row = card.names.index(getattr(self, side))
+        return {"exam": card.exams[self.exam].show(card.values[self.exam][card.names.index(model)])}
+
+    @sided
+    def cloud(self, model: str) -> Frame:
+        if self.launches == "all":
+            return {}
+        entrant = self.models[model]
+        endings = entrant.imagined_endings(self.launch, np.arange(self.largest_k))
+        return yard.cloud_frame(self.launch, endings, entrant.support)
+
+    @sided
+    def shot(self, model: str) -> Frame:
+        is_drawn, sweep = self.launches == "one", self.sweep
+        pick = int(sweep.sittings[model].plan.picks[self.k - 1, self.launch])
+        shot, radius = sweep.shot(model, self.launch, pick), sweep.goal.radius
         return {
-            f"ranking.{side}": data(x=[across.place(scores)[row]], y=[100 * card.real[row]]),
-            f"{side}.exam": exam.show(card.values[exam.key][row]),
-            "exam.name": exam.name,
+            **(yard.shot_frame(model, shot, radius) if is_drawn else {}),
+            "imagined-miss": _miss(shot.imagined_miss, radius),
+            "real-miss": _miss(shot.real_miss, radius),
         }
 
-    def _outcome(self, side: str) -> Frame:
-        card, name = self.card, getattr(self, side)
-        row = card[name]
-        shares = {"real": [100 * row["real"]], "imagined": [100 * row["imagined"]]}
-        return {
-            f"budget.{side}.now": data(k=[self.k], **shares),
-            f"{side}.name": name,
-            f"{side}.real": formats.percent(row["real"]),
-            f"{side}.beyond": _share(row["beyond_log"]),
-        }
+    @sided
+    def shots(self, model: str) -> Frame:
+        if self.launches == "one":
+            return {}
+        return yard.launches_frame(self.goal, *self.card.endings(model))
 
-    def _shot(self, side: str) -> Frame:
-        name = getattr(self, side)
-        sweep = self.sweep
-        shot = sweep.shot(name, self.launch, getattr(self, f"_pick_{side}"))
-        return {
-            **shot_frame(side, name, shot),
-            f"{side}.imagined-miss": _passage("miss", shot.imagined_miss, sweep.goal.radius),
-            f"{side}.real-miss": _miss(shot.real_miss, sweep.goal.radius),
-        }
-
-    def _pick(self, side: str) -> int:
-        return int(self.sweep.sittings[getattr(self, side)].plan.picks[self.k - 1, self.launch])
+    def turning_points(self, part: str, field: str) -> Container[Any] | None:
+        if (part, field) != ("shot", "k"):
+            return None
+        picks = self.sweep.sittings[self.a].plan.picks[:, self.launch]
+        return set((np.flatnonzero(np.diff(picks)) + 2).tolist())
 
     @property
-    def _exams(self) -> list[Exam]:
-        return list(self.models.exams.values())
-
-    @property
-    def _details(self) -> tuple[str, ...]:
+    def details(self) -> tuple[str, ...]:
         """The headings of a dot's tooltip."""
-        return ("Model", "Recipe", *(e.name.capitalize() for e in self._exams), "Real success")
+        exams = (exam.name.capitalize() for exam in self.models.exams.values())
+        return ("Model", "Recipe", *exams, "Real success")
 
     @derived
-    def _scores(self) -> tuple[Axis, Floats]:
-        return exam_axis(self.card.exams[self.exam], self.card.values[self.exam])
+    def _success_axis(self) -> Frame:
+        """It holds every K, so that the dots rise against a still axis."""
+        best = max(sitting.plan.real.max() for sitting in self.sweep.sittings.values())
+        return Axis("real success (%)", 0, 100 * max(best, 0.05), margin=0.05).frame("ranking.y")
 
 
-def _share(value: float | None) -> str:
-    return "no log" if value is None else formats.percent(value)
+class BoardPage(BoardState):
+    """The board on a page of the site, whose text has {% include "lesson/board.md" %}."""
+
+    @part
+    def ranking_figure(self) -> Frame:
+        is_dots = self.ranks == "dots"
+        return {"ranking": dots_chart(self.details, SET_ON_SITE) if is_dots else lines_chart()}
+
+    @part
+    def side_figures(self) -> Frame:
+        frame = {side.target("budget"): budget_chart(side) for side in Side}
+        for side in Side:
+            frame[side.target("yard")] = (
+                yard.launch_chart(side)
+                if self.launches == "one"
+                else yard.launches_chart(side, SET_ON_SITE)
+            )
+        return frame
+
+    @part
+    def model_controls(self) -> Frame:
+        return {side.target("choice"): self.control(side) for side in Side}
+
+    @part
+    def exam_tiles(self) -> Frame:
+        return {"taus": LABELS.taus(self.card)}
+
+
+@functools.lru_cache(maxsize=256)
+def _training(beyond_log: float | None) -> Markup:
+    return LABELS.training(beyond_log)
 
 
 @functools.lru_cache(maxsize=4096)

@@ -126,13 +126,11 @@ class StartPage(Page):
 
     def _plan(self) -> Told:
         card, model = self._card.at(self.budget), MODELS["b"]
-        endings = [
-            card.shot(model, LAUNCH, number).imagined_ending for number in range(self.budget)
-        ]
+        endings = card.sittings[model].entrant.imagined_endings(LAUNCH, np.arange(self.budget))
         pick, shot = planned(card, model, LAUNCH), card.shot(model, LAUNCH)
         scene = [
             *yard.ground(card.goal),
-            *yard.candidates(pick, np.array(endings)),
+            *yard.candidates(pick, endings),
             *yard.nudge(pick, "b"),
             *yard.waiting(pick),
             *yard.imagined(shot.imagined_ending, "b"),
@@ -209,11 +207,9 @@ class StartPage(Page):
 
     def _search(self) -> Told:
         card, model = self._card.at(self.budget), MODELS["b"]
-        imagined = [card.shot(model, launch).imagined_ending for launch in range(BENCHMARK.count)]
-        real = [planned(card, model, launch).ending for launch in range(BENCHMARK.count)]
         row = card[model]
         scene = [
-            *yard.twice(card.goal, np.array(imagined), np.array(real)),
+            *yard.twice(card.goal, *card.endings(model)),
             *self._tally(0, "b", "Hits that the model imagines", row["imagined"]),
             *self._tally(1, "ink", "Real hits", row["real"]),
         ]

@@ -4,15 +4,20 @@ import functools
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, ClassVar
 
+import numpy as np
 from markupsafe import Markup
 
 import zoo
-from app.pages.board import BoardState
+from app.charts.board.budget import CURVES
+from app.pages.board import BoardPage, BoardState
 from app.views import text
-from app.views.fields import IntegerField
-from app.views.frames import Frame
+from app.views.fields import Choice
+from app.views.frames import Frame, properties
 from app.views.page import derived, part
 from app.views.questions import Question
+from app.views.sides import Side
+from courtyard import SERIES_GOAL
+from courtyard.stats.ranks import kendall_taus
 from courtyard.world.task import BENCHMARK, FRESH, LESSON_K
 from zoo import Zoo
 
@@ -24,6 +29,8 @@ _OPENING = {
     "a": "narrow",
     "b": "big",
     "launch": "40",
+    "launches": "one",
+    "ranks": "dots",
 }
 TOUR = {
     "1": _OPENING,
@@ -32,6 +39,14 @@ TOUR = {
     "4": _OPENING | {"exam": "imagined", "k": "128"},
     "5": _OPENING,
     "6": _OPENING | {"a": "twin", "b": "mid"},
+}
+# For a reader who comes from the opening, which has told them the rest.
+_ARRIVAL = {"drag": _OPENING | {"ranks": "lines"}}
+# The marks that the tour can point at, and the steps that point at each.
+_POINTERS = {
+    Side.A.target("ranking.pointer"): ("1", "3", "6"),
+    Side.B.target("ranking.pointer"): ("1", "6"),
+    **{side.target(f"budget.pointer.{curve}"): ("4",) for side in Side for curve in CURVES},
 }
 
 _YES_OR_NO = {"yes": "Yes", "no": "No"}
@@ -60,19 +75,19 @@ def _best_exam(view: BoardState) -> str:
 
 
 def _who_hits(view: BoardState) -> str:
-    shots = {side: view.card.shot(getattr(view, side), view.launch) for side in "ab"}
+    shots = {side: view.card.shot(getattr(view, side), view.launch) for side in Side}
     return "".join(side for side, shot in shots.items() if shot.real_miss <= view.goal.radius)
 
 
-class ZooPage(BoardState):
+class ZooPage(BoardPage):
     key, title, order, minutes = "zoo", "The zoo", 10, 4
     description = (
         "Twelve small world models sit five cheap exams and then the real test. See which exam"
         " ranks them as reality does."
     )
-    presets: ClassVar = {"step": TOUR}
+    presets: ClassVar = {"step": TOUR | _ARRIVAL}
 
-    step = IntegerField(1, "Step", (1, len(TOUR)), range(1, len(TOUR) + 1))
+    step = Choice("none", "Step", {step: step for step in ("none", *TOUR, *_ARRIVAL)})
     step1 = _whether(
         "1",
         "Does the model with the smallest error hit the goal most often?",
@@ -90,7 +105,7 @@ class ZooPage(BoardState):
         "3",
         "So far, held-out error is the best guide. Keep the models and move the goal. Is it still?",
         lambda view: _best_exam(view) == _best_exam(_view("1")),
-        "taus",
+        "ranking",
     )
     step4 = _whether(
         "4",
@@ -110,7 +125,7 @@ class ZooPage(BoardState):
         "6",
         "Two models, twin and mid, were made by one recipe. Will they hit equally often?",
         lambda view: view.card[view.a]["real"] == view.card[view.b]["real"],
-        "comparison",
+        "ranking",
     )
 
     @derived
@@ -119,7 +134,20 @@ class ZooPage(BoardState):
 
     @part
     def tour(self) -> Frame:
-        return {} if self.given else {"tour": _narration(str(self.step))}
+        if self.given:
+            return {}
+        if self.step not in _ARRIVAL:
+            return {"tour": _narration(self.step) if self.step in TOUR else ""}
+        card, usual = self.card, self.models.grade(self.k, SERIES_GOAL)
+        taus = usual.taus[self.exam], card.taus[self.exam]
+        return {"tour": text.macro("tour", "drag")(card.exams[self.exam], self.goal, *taus)}
+
+    @part
+    def pointers(self) -> Frame:
+        shown = {name: self.step in steps for name, steps in _POINTERS.items()}
+        if self.launches == "one":
+            shown |= {side.target("launch.pointer"): self.step == "5" for side in Side}
+        return {name: properties(visible=is_shown) for name, is_shown in shown.items()}
 
     def facts(self) -> Mapping[str, Any]:
         points_at = {step: getattr(self, f"step{step}").evidence for step in TOUR}
@@ -134,15 +162,20 @@ def _narration(step: str) -> Markup:
     """What to notice, with the numbers of the step's own view and of the opening view."""
     view, opening = _view(step), _view("1")
     card, sides = view.card, (view.a, view.b)
+    values = {
+        "card": card,
+        "a": card[view.a],
+        "b": card[view.b],
+        "opening": opening.card,
+        "shots": [card.shot(name, view.launch) for name in sides],
+    }
     question = text.macro("tour", "asked")(getattr(ZooPage, f"step{step}"))
-    return question + text.macro("tour", f"step{step}")(
-        {
-            "card": card,
-            "a": card[view.a],
-            "b": card[view.b],
-            "opening": opening.card,
-            "shots": [card.shot(name, view.launch) for name in sides],
-            "counts": (BENCHMARK.count, FRESH.count),
-            "fresh": [view.models[name].plan(view.goal, view.k, FRESH).real[-1] for name in sides],
-        }
-    )
+    fresh = _on_fresh_launches(view) if step == "6" else {}
+    return question + text.macro("tour", f"step{step}")(values | fresh)
+
+
+def _on_fresh_launches(view: ZooPage) -> dict[str, Any]:
+    entrants = view.models.entrants
+    real = {name: each.plan(view.goal, view.k, FRESH).real[-1] for name, each in entrants.items()}
+    [tau] = kendall_taus(view.card.merit(view.exam)[None], np.array(list(real.values())))
+    return {"counts": (BENCHMARK.count, FRESH.count), "fresh": real, "fresh_tau": tau}

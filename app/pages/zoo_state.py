@@ -6,10 +6,9 @@ from weakref import WeakValueDictionary
 
 import zoo as core
 from app.views.fields import Choice, Field, IntegerField, Seed, Tabs, doubling
-from app.views.goal_names import goal_name
 from app.views.page import Page, derived, summary
 from courtyard import SERIES_GOAL, Goal
-from courtyard.world.goals import PRESETS
+from courtyard.world.goals import PRESETS, goal_name
 from courtyard.world.task import LESSON_K, MAX_K
 from zoo import Scorecard, Zoo
 
@@ -29,6 +28,9 @@ class GoalField(Field):
 
     def parse(self, text: str, page: Any) -> Goal:
         return Goal.parse(text)
+
+    def spoken(self, value: Goal, page: Any) -> str:
+        return goal_name(str(value))
 
     def offered(self, page: Any) -> list[Any]:
         return list(page.goals.values())

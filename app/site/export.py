@@ -24,7 +24,8 @@ from app.pages.zoo_state import ZooState
 from app.site import shell
 from app.site.menu import HOME
 from app.views.frames import Frame, encode
-from app.views.page import Page
+from app.views.page import Page, derived, sided
+from app.views.sides import Side
 from courtyard import Goal
 from courtyard.kernels import limit_threads
 from courtyard.world.goals import PRESETS
@@ -32,6 +33,7 @@ from courtyard.world.goals import PRESETS
 # The longest jobs, begun first so that the cores finish together. Pages that quote the same studies
 # are one job, since each worker would run those studies again.
 _FIRST_JOBS = ("price", "map", "pendulum", "end", "ladder", "check"), (HOME,), ("atlas",)
+_Renames = Mapping[Any, str]
 _encode = functools.lru_cache(maxsize=4096, typed=True)(encode)  # most readouts repeat
 
 
@@ -94,30 +96,33 @@ def _tables(page: Page, goals: Mapping[str, Goal]) -> str:
             latest = frame, nodes.number(tuple(pairs))
         return latest[1]
 
-    def tree(part: str, free: frozenset[str]) -> int:
+    def tree(name: str, part: derived[Frame], free: frozenset[str]) -> int:
         frame, read = page.fields_read_by(part)
-        field = next((name for name in read if name in free), None)
+        field = next((each for each in read if each in free), None)
         if field is None:
             return leaf(frame)
         branches: list[int] = []
         rest = free - {field}
-        turns = page.turning_points(part, field) if rest.isdisjoint(read) else None
+        turns = page.turning_points(name, field) if rest.isdisjoint(read) else None
         for before, value in zip([None, *offered[field]], offered[field], strict=False):
             if turns is not None and before == value - 1 and value not in turns:
                 branches.append(branches[-1])
             else:
                 setattr(page, field, value)
-                branches.append(tree(part, rest))
+                branches.append(tree(name, part, rest))
         return nodes.number((field, *branches))
 
     varied = frozenset(name for name, values in offered.items() if len(values) > 1)
-    roots: dict[str, tuple[int, dict[str, str]]] = {}  # a tree, and the names to read it by
+    roots: list[tuple[int, _Renames, _Renames]] = []  # a tree, its fields and its targets
     with page.unchecked():
-        for part in page.parts():
-            if twin := roots.get(page.mirrored(part)):
-                roots[part] = twin[0], {name: page.mirrored(name) for name in (*offered, *targets)}
-            else:
-                roots[part] = tree(part, varied), {}
+        for name in page.parts():
+            part = getattr(type(page), name)
+            if not isinstance(part, sided):
+                roots.append((tree(name, part, varied), {}, {}))
+                continue
+            root = tree(name, part.halves[Side.A], varied)  # B's is the same, read by B's names
+            for side in Side:
+                roots.append((root, {Side.A: side}, {each: side.target(each) for each in targets}))
     tables = {
         "body": body,
         "state": state,
@@ -125,7 +130,7 @@ def _tables(page: Page, goals: Mapping[str, Goal]) -> str:
             name: list(map(page.fields()[name].serialise, offered[name])) for name in offered
         },
         "goals": {f"{g.x:g},{g.y:g},{g.radius:g}": name for name, g in goals.items()},
-        "roots": list(roots.values()),
+        "roots": roots,
         "nodes": list(nodes),
         "targets": list(targets),
     }

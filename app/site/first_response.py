@@ -14,11 +14,10 @@ from markupsafe import Markup
 
 from app.site import shell, view_cache
 from app.site.menu import HOME, PAGES
-from app.views.guesses import guesses
 from app.views.page import Page
 
-# The scripts hide or resize much of the page for these, and a student's must show no answer.
-_RESHAPING = {"class", "frame", "hide", "only", "projector"}
+# The scripts hide or resize much of the page for these.
+_RESHAPING = {"class", "frame", "guess", "hide", "only", "projector"}
 _EMPTY_SLOT = re.compile(r'<\w+[^<>]* data-slot="([^"]+)"[^<>]*>(?=</)')
 _texts: dict[type[Page], Markup] = {}
 
@@ -36,22 +35,14 @@ def html(request: Any, with_text: bool = True, root_path: str = "/") -> str:
         page,
         image=f"{protocol}://{request.host}{image}",
         theme=link["theme"] if link.get("theme") in ("light", "dark") else None,
-        early={"text": text, **_held_back(page, link)} if text else None,
+        early={"text": text, "has_settings": _has_settings(page, link)} if text else None,
     )
 
 
-def _held_back(page: type[Page], link: Mapping[str, str]) -> dict[str, Any]:
-    """What must not show yet: the bare link's results if this link has other settings, and the
-    answers to open guesses, by the rule of veils.js."""
-    asked = {guess.name for guess in guesses([page]).values()}
+def _has_settings(page: type[Page], link: Mapping[str, str]) -> bool:
+    """Whether the bare link's results would be wrong for this one, and so must not show."""
     defaults = page.default_state()
-    has_settings = any(link[n] != defaults[n] for n in link.keys() & defaults.keys() - asked)
-    is_veiling = link.get("guess") == "1" or not has_settings
-    return {
-        "has_settings": has_settings,
-        "is_veiling": is_veiling,
-        "veiled": sorted(asked - link.keys()) if is_veiling else [],
-    }
+    return any(link[name] != defaults[name] for name in link.keys() & defaults.keys())
 
 
 def _text(kind: type[Page]) -> Markup | None:

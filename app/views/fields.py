@@ -63,6 +63,10 @@ class Field(Tracked):
     def serialise(self, value: Any) -> str:
         return str(value)
 
+    def spoken(self, value: Any, page: Any) -> str:
+        """The value as its control shows it."""
+        return self.serialise(value)
+
     def settled(self, value: Any, page: Any) -> Any:
         """`value`, or what replaces it now that the fields before this one have changed."""
         return value
@@ -162,6 +166,9 @@ class Choice(Field, param.Selector):
 
     def parse(self, text: str, page: Any) -> Any:
         return self.checked(text, page)
+
+    def spoken(self, value: Any, page: Any) -> str:
+        return self.options(page).get(value, value)
 
     def settled(self, value: Any, page: Any) -> Any:
         options = self.options(page)

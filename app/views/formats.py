@@ -66,6 +66,10 @@ def tau(value: float | None, beside: Beside = ()) -> str:
     return f"+{shown}" if value > 0 and float(shown) else shown
 
 
+def tau_label(value: float | None) -> str:
+    return "no τ" if value is None else f"τ {tau(value)}"
+
+
 def significant(value: float) -> str:
     return rounded(value).replace("-", "−")
 
@@ -102,6 +106,7 @@ FILTERS: dict[str, Callable[..., str]] = {
         points,
         metres,
         tau,
+        tau_label,
         significant,
         duration,
         p_value,

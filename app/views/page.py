@@ -12,6 +12,7 @@ from markupsafe import Markup
 from app.views import text
 from app.views.fields import Choice, Field, Private, Tracked
 from app.views.frames import Download, Frame
+from app.views.sides import Side
 from courtyard.checks import InputError
 
 _Value = TypeVar("_Value")
@@ -74,6 +75,27 @@ class summary(derived[_Value]):
 
 class part(derived[Frame]):
     """A derived frame. The browser is sent whatever in it has changed."""
+
+
+class sided(part):
+    """A part that is worked out for each side apart, so that choosing A costs nothing for B.
+
+    The method is given the name of a side's model. It returns names that hold no side.
+    """
+
+    def __init__(self, compute: Callable[[Any, str], Frame]) -> None:
+        def for_side(side: Side, page: Any) -> Frame:
+            return compute(page, getattr(page, side))
+
+        self.halves = {side: derived(functools.partial(for_side, side)) for side in Side}
+        super().__init__(self._both)
+
+    def _both(self, page: Any) -> Frame:
+        return {
+            side.target(name): content
+            for side, half in self.halves.items()
+            for name, content in half.__get__(page, type(page)).items()
+        }
 
 
 def action(method: _Action) -> _Action:
@@ -160,9 +182,8 @@ class Page(param.Parameterized):
                 try:
                     value = field.parse(str(changes[name]), self)
                 except InputError as problem:
-                    notes.append(
-                        f"{problem}. Using {field.serialise(value)[:40] or 'none'} instead"
-                    )
+                    instead = field.spoken(value, self)[:40] or "none"
+                    notes.append(f"{problem}. Using {instead} instead")
             if value != getattr(self, name):
                 with self.unchecked():
                     setattr(self, name, value)
@@ -177,10 +198,10 @@ class Page(param.Parameterized):
         self.read({})  # the action may have changed what a choice can be
         return result
 
-    def fields_read_by(self, name: str) -> tuple[Any, list[str]]:
+    def fields_read_by(self, part: derived[Frame]) -> tuple[Frame, list[str]]:
         """A part's frame, and the fields that it depends on in the present state."""
         self._reads = {}
-        frame, fields = getattr(self, name), self.fields()
+        frame, fields = part.__get__(self, type(self)), self.fields()
         names = list(self._reads)
         for read in names:  # the list grows by what each summary read
             if read not in fields:
@@ -195,11 +216,6 @@ class Page(param.Parameterized):
         """The only values at which a rising field changes this part, if known: an export skips
         the rest."""
         return None
-
-    def mirrored(self, name: str) -> str:
-        """On a page with two like sides, what a part, field or target is called on the other. An
-        export works out only one of two such parts."""
-        return name
 
     @classmethod
     def prepare(cls) -> None:

@@ -8,18 +8,20 @@ from collections.abc import Callable
 from typing import Any
 
 import panel as pn
-from bokeh.models import Div, Plot
+from bokeh.model import Model
+from bokeh.models import Column, Div, Plot
 from markupsafe import escape
 
+from app.charts.common.callbacks import follow
 from app.views import glossary, palette
 from app.views.frames import Frame, Update
 from app.views.paths import ASSETS
 
 _SLOT = re.compile(r'(<(span|div) data-slot="([^"]+)">)</\2>')
-_TERM = re.compile(r'data-term="([^"]+)" role="button" tabindex="0"')
+_TERM = re.compile(r'data-term="([^"]+)"')
 _LOOK = [
     f":host {{ --font: {palette.FONT}; "
-    + " ".join(f"--{name}: {light};" for name, (light, _) in palette.THEMES.items())
+    + " ".join(f"--light-{name}: {light};" for name, (light, _) in palette.THEMES.items())
     + " }",
     *((ASSETS / folder / "readouts.css").read_text("utf-8") for folder in ("styles", "component")),
 ]
@@ -30,6 +32,9 @@ class FramePane(pn.pane.Bokeh):
 
     def follow(self, frame: Frame) -> None:
         raise NotImplementedError
+
+    def update(self, model: Model, **values: Any) -> None:
+        self._when_allowed(functools.partial(model.update, **values))
 
     def _when_allowed(self, change: Callable[[], None]) -> None:
         """A served model may be changed only by its own session; a notebook's must be pushed."""
@@ -44,12 +49,20 @@ class FramePane(pn.pane.Bokeh):
 
 
 class ChartPane(FramePane):
-    def __init__(self, plot: Plot) -> None:
-        super().__init__(plot, margin=0)
+    """A chart, which owns all of a frame's names that begin with `prefix`, and may share others."""
+
+    def __init__(self, plot: Plot, prefix: str) -> None:
+        dark = dict(palette.THEMES.values())
+        follow(plot, "follow_theme", [], dark=dark)
+        super().__init__(plot, margin=0, sizing_mode=plot.sizing_mode)
+        self._prefix = prefix
         self._named = {model.name: model for model in plot.references() if model.name}
         self._shown: dict[str, Update | str] = {}
 
     def follow(self, frame: Frame) -> None:
+        for name in frame.keys() - self._named.keys():
+            if name.startswith(f"{self._prefix}."):
+                raise KeyError(f"the chart has no model named {name!r}")
         changes = {
             name: content
             for name, content in frame.items()
@@ -68,19 +81,23 @@ class ChartPane(FramePane):
 
 
 class TextPane(FramePane):
-    """HTML whose slots frames fill. A term's meaning becomes its tooltip.
+    """A template with slots, which each frame fills. A term's meaning becomes its tooltip.
 
     Panel's own HTML pane would send its style sheets again with every change.
     """
 
-    def __init__(self, template: str, styles: dict[str, str] | None = None) -> None:
+    def __init__(self, template: str) -> None:
         self._template = self._html = str(template)
-        look = {"stylesheets": _LOOK, "styles": styles or {}, "sizing_mode": "stretch_width"}
-        super().__init__(Div(text=self._html, disable_math=True, margin=0, **look))
+        look = {"stylesheets": _LOOK, "sizing_mode": "stretch_width", "margin": 0}
+        text = Div(text=self._html, disable_math=True, **look)
+        # A template's design replaces the style sheets of a pane's outermost model.
+        around = Column(text, sizing_mode="stretch_width", align="center")
+        super().__init__(around, margin=0, styles={"align-self": "center"})
+        self._text = text
 
     def follow(self, frame: Frame) -> None:
-        html = _SLOT.sub(lambda m: f"{m[1]}{escape(frame.get(m[3], ''))}</{m[2]}>", self._template)
+        html = _SLOT.sub(lambda m: f"{m[1]}{escape(frame[m[3]])}</{m[2]}>", self._template)
         html = _TERM.sub(lambda m: f'title="{escape(glossary.MEANINGS[m[1]])}"', html)
         if html != self._html:
             self._html = html
-            self._when_allowed(functools.partial(self.object.update, text=html))
+            self.update(self._text, text=html)

@@ -17,8 +17,9 @@ from markupsafe import Markup
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from app.views import formats, glossary
-from app.views.goal_names import goal_name
 from app.views.paths import ASSETS
+from app.views.sides import Side
+from courtyard.world.goals import goal_name
 
 _TAG = re.compile(r"\{\{.*?\}\}|\{%.*?%\}|\{#.*?#\}", re.DOTALL)
 _BLOCK = re.compile(
@@ -70,7 +71,7 @@ templates.filters |= formats.FILTERS
 templates.filters |= {"term": glossary.term, "model": glossary.model, "models": glossary.models}
 templates.filters["goal_name"] = goal_name
 templates.filters["tex"] = functools.cache(lambda tex: Markup(convert(tex)))
-templates.globals["glossary"] = glossary.TOPICS
+templates.globals |= {"glossary": glossary.TOPICS, "sides": list(Side)}
 reading: Any = templates.get_template("templates/reading.html").module
 templates.globals |= {
     name: getattr(reading, name)

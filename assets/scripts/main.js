@@ -1,14 +1,14 @@
 // Starts the page. The scripts show what Python has worked out; they compute no result themselves.
 // A script runs only if it is imported here, or by one that is. Their listeners are called in this order.
 import "charts/chart_tools"
+import "charts/enlarge"
 import { move as moveGoal } from "charts/goal"
-import "charts/legends"
-import "charts/play"
 import "charts/print"
 import "core/controls"
 import { isOffline } from "core/dom"
 import "core/links"
 import { act, open, set, start } from "core/state"
+import "features/board"
 import { enterClass, socketPath } from "features/class"
 import "features/menu"
 import "features/pendulum"

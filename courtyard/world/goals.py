@@ -37,12 +37,14 @@ class Goal:
     @classmethod
     def parse(cls, text: str) -> "Goal":
         """Read a preset's name, "X,Y" or "X,Y,R"."""
-        if preset := PRESETS.get(text.strip().lower()):
-            return preset
+        for name, preset in PRESETS.items():
+            if text.strip().lower() in (name, goal_name(name)):
+                return preset
         parts = text.split(",")
         if len(parts) not in (2, 3):
+            names = ", ".join(map(goal_name, PRESETS))
             raise InputError(
-                f"the goal must be {', '.join(PRESETS)} or X,Y[,R] with X from 0 to {WIDTH:g}, "
+                f"the goal must be {names} or X,Y[,R] with X from 0 to {WIDTH:g}, "
                 f"Y from 0 to {HEIGHT:g} and R up to {MAX_RADIUS:g} m, not {checks.quoted(text)}"
             )
         return cls(*map(checks.parsed, parts))
@@ -66,3 +68,15 @@ class Goal:
 SERIES_GOAL = Goal(6.6, 2.5)
 MOVED_GOAL = Goal(4.0, 1.2)
 PRESETS = {"series": SERIES_GOAL, "moved": MOVED_GOAL}
+
+
+def goal_name(preset: str) -> str:
+    """What a reader sees a preset called. Links and commands call the usual goal "series"."""
+    return "usual" if preset == "series" else preset
+
+
+def goal_words(goal: Goal | str) -> str:
+    """As "usual goal" or "goal at (5, 3)"."""
+    if isinstance(goal, Goal) and str(goal) not in PRESETS:
+        return f"goal at ({goal.x:g}, {goal.y:g})"
+    return f"{goal_name(str(goal))} goal"

@@ -1,8 +1,10 @@
 """The task: launches, the candidate nudges to choose among, and where each pair really ends."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from courtyard.arrays import Floats, frozen
 from courtyard.cache import cached
@@ -36,6 +38,19 @@ def candidates() -> Floats:
 
 def candidate_block(block: int) -> Floats:
     return candidates()[block * BLOCK : (block + 1) * BLOCK]
+
+
+def in_blocks(
+    block_of: Callable[[int], Floats], launches: ArrayLike, candidates: ArrayLike
+) -> Floats:
+    """The entry for each pair of a launch and a candidate, from blocks [..., candidate, launch]."""
+    launches, candidates = np.broadcast_arrays(launches, candidates)
+    blocks, rows = np.divmod(candidates, BLOCK)
+    entries = np.empty((*blocks.shape, *block_of(0).shape[:-2]))
+    for block in np.unique(blocks).tolist():
+        here = blocks == block
+        entries[here] = np.moveaxis(block_of(block)[..., rows[here], launches[here]], -1, 0)
+    return entries
 
 
 @dataclass(frozen=True)

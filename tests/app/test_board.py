@@ -15,6 +15,8 @@ from panel.io.location import Location
 
 import app
 import zoo
+from app.views.frames import data
+from app.views.panes import ChartPane, TextPane
 from courtyard import MOVED_GOAL, Goal, InputError
 from courtyard.results.audit import audit
 from tests.serving import ROOT
@@ -34,6 +36,27 @@ def test_a_parameter_redraws_the_charts_and_tells_those_who_depend_on_the_card_o
     card = zoo.train(3).grade(128, MOVED_GOAL)
     assert [seen.to_dict() for seen in heard] == [card.to_dict()]
     assert root.select_one({"name": "ranking.dots"}).data["y"] == pytest.approx(100 * card.real)
+
+
+def test_the_whole_board_has_each_control_once_and_its_charts_set_its_fields():
+    board = app.Board()
+    whole = board.__panel__()
+    root = whole.get_root()
+    [tiles] = [w for w in whole.select(pn.widgets.RadioButtonGroup) if w.label == "Exam"]
+    tiles.value, board.goal = "judged", "moved"
+    assert (board.exam, next(iter(tiles.options))) == ("judged", "τ −0.23\nheld-out error")
+    assert len(whole.select(pn.widgets.Select)) == 3  # A, B and the goal
+    plot = next(iter(root.select({"type": Plot})))
+    plot.tags = [{"launch": "7", "launches": "all", "ranks": "lines"}, 0]
+    assert (board.launch, root.select_one({"name": "lines.models"}).length) == (7, 12)
+    assert root.select_one({"name": "b.launches.endings"}).length == 100
+
+
+def test_a_name_that_no_chart_or_slot_has_fails_loudly():
+    with pytest.raises(KeyError, match="dost"):
+        ChartPane(Plot(), "ranking").follow({"ranking.dost": data(x=[])})
+    with pytest.raises(KeyError, match="verdikt"):
+        TextPane('<div data-slot="verdikt"></div>').follow({"verdict": "words"})
 
 
 def test_whoever_watches_k_finds_the_card_already_there():
@@ -80,7 +103,7 @@ def test_other_models_bring_their_own_choices():
     assert (board.zoo, board.a, board.card.names) == (5, "one", ["one", "<b>"])
     assert (widgets["Model B"].values, widgets["Model B"].value) == (["one", "<b>"], "<b>")
     assert not widgets["Zoo"].visible
-    assert "&lt;b&gt;" in misses.object.text
+    assert "&lt;b&gt;" in misses.object.children[0].text
     tooltips = ranking.get_root().select_one({"type": Plot}).tools[0].tooltips
     assert [heading for heading, _ in tooltips[-2:]] == ["First pick", "Real success"]
     with pytest.raises(InputError, match="zoo 5"):

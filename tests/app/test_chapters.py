@@ -122,14 +122,16 @@ def test_an_empty_ladder_says_why_and_draws_no_agreement():
     shown = view("ladder", goal="moved", k=2)
     assert "all models hit equally often" in shown["zoos.key"]
     assert "τ is undefined" in shown["count"]
-    assert shown["crossing.lines"]["left"] == []
+    assert set(shown["crossing.models"]["start"]) == {None}
     assert "one nudge" in view("ladder", k=1)["launches.key"]
     assert view("ladder")["zoos.key"] == ""
 
 
 def test_the_lines_that_cross_are_the_pairs_that_are_counted():
     shown = view("ladder", k=4, zoo=7)
-    left, right = (np.subtract.outer(v, v) for v in shown["crossing.lines"].values())
+    left, right = (
+        np.subtract.outer(*[shown["crossing.models"][end]] * 2) for end in ("start", "end")
+    )
     agree, cross = (left * right > 0).sum() // 2, (left * right < 0).sum() // 2
     assert agree + cross < 60  # many tie
     assert f"{agree} agree, {cross} cross" in shown["count"]
@@ -265,7 +267,7 @@ def test_every_nudges_arrow_stays_in_the_chart():
     for launch in range(100):
         for candidate in np.argsort(-np.hypot(*candidates().T))[:40].tolist():
             arrow = yard._flight(launch, candidate)[2]
-            for names, (low, high) in (("x tip_x", yard.X_VIEW), ("y tip_y", yard.Y_VIEW)):
+            for names, (low, high) in (("x0 x1", yard.X_VIEW), ("y0 y1", yard.Y_VIEW)):
                 assert all(low < arrow[name][0] < high for name in names.split())
 
 

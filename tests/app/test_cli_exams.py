@@ -41,7 +41,7 @@ def test_the_lesson_is_a_recipe_file(capsys):
         ("--goal 9,1", "from 0 to 8 m"),
         ("--goal -1,1", "from 0 to 8 m"),
         ("--goal 1,nan", "from 0 to 5 m"),
-        ("--goal left", "series, moved or X,Y[,R]"),
+        ("--goal left", "usual, moved or X,Y[,R]"),
         ("--zoo two", "whole number"),
         ("--recipes absent.toml", "absent.toml: No such file"),
     ],

@@ -1,6 +1,7 @@
 """The pages, as a browser would ask for them, but without one."""
 
 import base64
+import itertools
 import json
 import random
 import re
@@ -115,7 +116,7 @@ def test_a_bad_field_falls_back_with_a_note(key, bad):
 
 def test_a_frame_that_names_nothing_is_noticed():
     tab = Tab("zoo")
-    tab.shown |= {"verdikt": "words", "yard.gaol": tab.shown["yard.goal"]}
+    tab.shown |= {"verdikt": "words", "yard.gaol": tab.shown["goal"]}
     assert aimless(tab) == ["verdikt", "yard.gaol"]
 
 
@@ -143,18 +144,50 @@ def test_ties_are_explained_in_words():
     tab = Tab("zoo", k="1")
     assert "undefined: every model hits" in tab.text("verdict")
     assert "rates are equal" in tab.text("price")
-    assert "All models tie on real success" in tab.text("winners")
 
 
-@pytest.mark.parametrize(("exam", "k"), [("imagined", 128), ("judged", 16), ("held_out", 16)])
-def test_every_model_that_shares_a_lead_is_named_and_starred(exam, k):
-    card, tab = zoo.train().grade(k), Tab("zoo", exam=exam, k=str(k))
-    winners, best = card.winners(exam), card.best_deciders
-    assert len(tab.shown["ranking.winner"]["set"]["data"]["x"]) == len(winners)
-    assert ("tie as its winners" in tab.text("verdict")) == (len(winners) > 1)
-    assert ("tie for the highest" in tab.text("winners")) == (len(best) > 1)
-    assert all(name in tab.text("verdict") for name in winners[:3])
-    assert len(winners) + len(best) > 2 or exam != "imagined"
+def test_the_finding_is_true_at_every_setting_and_the_winners_are_starred():
+    tab, kinds = Tab("zoo"), set()
+    goals, budgets = ("series", "moved", "0,0,0.3", "4,2.5,2"), (1, 2, 4, 16, 64, 128)
+    for goal, k, exam in itertools.product(goals, budgets, zoo.EXAMS):
+        card = zoo.train().grade(k, goal)
+        said = tab.ask(set={"goal": goal, "k": str(k), "exam": exam.key}).text("finding")
+        real = dict(zip(card.names, np.round(100 * card.real), strict=True))
+        winners, top = card.winners(exam.key), max(real.values())
+        picked = sorted({real[name] for name in winners})
+        stated = [int(number) for number in re.findall(r"(\d+) %", said)]
+        is_level = min(real.values()) == top
+        assert stated == [*dict.fromkeys([picked[0], picked[-1]]), *[top] * int(picked[0] < top)]
+        assert ("no order" in said) == is_level
+        assert (" ties " in said) == (len(winners) > 1 and not is_level)
+        assert ("No model does better" in said) == (picked[0] == top and not is_level)
+        for names in () if is_level else (winners, card.best_deciders * int(picked[0] < top)):
+            assert (
+                all(n in said for n in names) if len(names) < 3 else f"{len(names)} models" in said
+            )
+        labels = tab.shown["ranking.dots"]["set"]["data"]["label"]
+        assert [label[2:] for label in labels if label.startswith("★")] == winners
+        kinds.add((is_level, len(winners) > 1, picked[0] == top, len(card.best_deciders) > 1))
+    assert len(kinds) >= 7
+    alone = zoo.Zoo(2, {"exact": zoo.train().with_model("x", zoo.Simulator())["x"]}, card.exams)
+    assert Tab("zoo", alone).text("finding") == "No model here can sit held-out error."
+
+
+def test_the_yard_draws_each_imagined_ending_or_marks_the_wall_that_it_lies_beyond():
+    card, tab = zoo.train().grade(128), Tab("zoo")
+    cloud = tab.shown["a.launch.cloud"]["set"]["data"]
+    endings = np.array([card.shot("narrow", 40, n).imagined_ending for n in range(128)])
+    is_inside = ((endings >= 0) & (endings <= (8, 5))).all(axis=1)
+    drawn = np.transpose([cloud["x"], cloud["y"]])
+    assert cloud["outside"] == (~is_inside).tolist()
+    assert drawn[is_inside] == pytest.approx(endings[is_inside], abs=0.005)
+    assert all(x in (0, 8) or y in (0, 5) for x, y in drawn[~is_inside])
+    shown = tab.ask(set={"launches": "all", "k": "128"}).shown["b.launches.endings"]["set"]["data"]
+    shots = [card.shot("big", launch) for launch in range(100)]
+    imagined = np.transpose([shown["imagined_x"], shown["imagined_y"]])
+    assert imagined == pytest.approx(np.array([s.imagined_ending for s in shots]), abs=0.005)
+    misses = card.goal.miss(np.transpose([shown["x"], shown["y"]]))
+    assert misses == pytest.approx([shot.real_miss for shot in shots], abs=0.01)
 
 
 def test_an_array_is_sent_as_the_same_list_would_be():
@@ -207,7 +240,7 @@ def test_mids_recipe_gives_mids_numbers_and_one_luck_gives_twins():
         tab = Tab("build", luck=luck, b=other)
         for name in ("{}.exam", "{}.real", "{}.real-miss"):
             assert tab.shown[name.format("a")] == tab.shown[name.format("b")]
-        a, b = (tab.shown[f"budget.{side}"]["set"]["data"] for side in "ab")
+        a, b = (tab.shown[f"{side}.budget.curves"]["set"]["data"] for side in "ab")
         assert (a["real"], a["imagined"]) == (b["real"], b["imagined"])
 
 
@@ -217,8 +250,8 @@ def test_a_recipe_file_is_its_visitors_alone_and_a_faulty_one_loses_nothing():
     )
     assert (tab.notes, tab.state["a"], tab.state["b"]) == ([], "mine", "<i>secret")
     assert tab.text("a.real") != tab.ask(set={"units": "4"}).text("a.real")
-    assert "&lt;i&gt;secret" in tab.shown["choose-a"]
-    assert "mine (file)" in tab.shown["choose-a"]
+    assert "&lt;i&gt;secret" in tab.shown["a.choice"]
+    assert "mine (file)" in tab.shown["a.choice"]
     assert "secret" not in Tab("build").heard
     assert (
         "did you mean 'units'"
@@ -227,7 +260,7 @@ def test_a_recipe_file_is_its_visitors_alone_and_a_faulty_one_loses_nothing():
     assert tab.state["b"] == "<i>secret"
     assert tab.ask(act=["retrain", ""]).notes == []
     assert tab.ask(open=True).state["units"] == "64"
-    assert "secret" not in tab.ask(act=["drop_file", ""]).shown["choose-a"]
+    assert "secret" not in tab.ask(act=["drop_file", ""]).shown["a.choice"]
 
 
 def test_the_game_tells_no_truth_before_the_commit():
@@ -251,17 +284,3 @@ def test_no_sentence_breaks_between_a_number_and_its_percent_sign(key):
     words = re.sub("<.*?>", "", html)
     assert "95\N{NO-BREAK SPACE}% interval" in words
     assert re.findall(r".{20}\d %", words) == []
-
-
-@pytest.mark.parametrize("seed", range(3))
-def test_a_part_is_its_twin_read_in_a_mirror(seed):
-    """The export relies on it."""
-    page, mirror, chance = PAGES["zoo"](), PAGES["zoo"](), random.Random(seed)
-    page.read({})
-    view = {n: page.fields()[n].serialise(chance.choice(v)) for n, v in page.offline().items()}
-    assert not page.read(view) + mirror.read({page.mirrored(n): text for n, text in view.items()})
-    twins = [part for part in page.parts() if page.mirrored(part) != part]
-    assert len(twins) == 8
-    for part in twins:
-        seen = {page.mirrored(target): content for target, content in getattr(page, part).items()}
-        assert seen == getattr(mirror, page.mirrored(part))

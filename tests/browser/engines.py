@@ -100,7 +100,7 @@ class Window:
         return " ".join(self.find(selector).get_property("textContent").split())
 
     def slot(self, name):
-        return self.text(f'[data-slot="{name}"]')
+        return " ".join(self.find(f'[data-slot="{name}"]').get_property("textContent").split())
 
     def painted_charts(self):
         """The charts that have more than a few colours on their canvas."""

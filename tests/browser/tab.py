@@ -37,7 +37,7 @@ class Tab:
         self.page.on("console", self._hear)
         self.page.context.route(self._is_outside, self._block)
         self.page.goto(url)
-        if self.page.locator("main").count():
+        if self.page.locator("#config").count():
             self.settle()
 
     def settle(self):
@@ -83,6 +83,10 @@ class Tab:
     def state(self):
         return self.page.evaluate("async () => (await import('core/state')).current.state")
 
+    def set(self, **fields):
+        self.page.evaluate("fields => courtyard.set(fields)", fields)
+        return self.settle()
+
     def enter(self, field, text):
         self.page.fill(f"#field-{field}", str(text))
         return self.press("Enter")
@@ -106,7 +110,10 @@ class Tab:
         return " ".join(self.page.locator(selector).first.inner_text().split())
 
     def slot(self, name):
-        return self.text(f'[data-slot="{name}"]')
+        """Also where it waits in one of the board's drawers."""
+        slot = self.page.locator(f'[data-slot="{name}"]').first
+        words = slot.evaluate("e => (e.closest('.drawer') ? e.textContent : e.innerText)")
+        return " ".join(words.split())
 
     def numbers(self):
         """Every number in every chart, by the name of its source."""

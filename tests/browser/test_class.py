@@ -296,6 +296,7 @@ def test_followers_see_the_tours_question_and_its_answer_only_when_it_is_reveale
     lecturer = start_class(visit, server.url, size=(1366, 768))
     phone = visit(f"?class={lecturer.code}", **PHONE)
     press(lecturer, "Go to the lesson")
+    lecturer.settle().set(step="1")
     question, answer = (phone.page.locator(".tour-text p").nth(n) for n in (0, 1))
     for step, words in (3, "move the goal"), (4, "twice as many"):
         press(lecturer, f"Step {step}")

@@ -46,7 +46,7 @@ def test_a_silent_link_is_noticed_and_mended_within_ten_seconds_with_nothing_los
             expect(tab.page.locator("#connection")).to_be_empty()
             tab.page.clock.resume()
         shows(lecturer, "1 of 1 have voted")
-        assert reader.settle().slot("ceiling") == "100 %"
+        assert reader.settle().slot("b.real") == "50 %"
         press(lecturer, "Back to the lesson")
         expect(student.page.locator("#launch-all")).to_be_visible()
         for tab in tabs:

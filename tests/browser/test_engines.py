@@ -12,7 +12,7 @@ from tests.browser.tab import CUT_AFTER_NEXT_REQUEST
 from tests.browser.test_class import ask, press, shows, start_class
 
 pytestmark = pytest.mark.filterwarnings("ignore:setting remote_server_addr")  # Selenium's own call
-BOARD = {"ranking", "yard", "budget"}
+BOARD = {"ranking", "a.yard", "b.yard", "a.budget", "b.budget"}
 
 
 @pytest.fixture(scope="module", params=[engines.firefox, engines.webkit], ids=["firefox", "webkit"])
@@ -88,7 +88,7 @@ def test_an_embed_outlives_a_download_link_and_a_lost_connection(window, server,
     window.click("#share-parts [value=budget]").click("#share-parts [value=k]")
     window.driver.get(site(window.find("#share-embed").get_property("value")))
     window.driver.switch_to.frame(window.find("iframe"))
-    assert window.settle().painted_charts() == ["budget"]
+    assert window.settle().painted_charts() == ["a.budget", "b.budget"]
     window.run("dispatchEvent(new Event('beforeunload'))")  # what a download link sends to frames
     window.run(f"({CUT_AFTER_NEXT_REQUEST})()")
     window.type("k", "128" + Keys.ENTER).settle()

@@ -58,7 +58,7 @@ def test_a_link_to_other_settings_does_not_show_the_bare_links_results(browser, 
     visit("?page=pendulum")
     with page_in(browser, color_scheme="dark") as page:
         without_scripts(page, f"{server.url}?page=pendulum&retraining=3")
-        assert page.is_visible("#swing") and not page.is_visible('[data-slot="score-a"]')
+        assert page.is_visible("h1") and not page.is_visible('[data-slot="score-a"]')
         assert page.evaluate("getComputedStyle(document.body).colorScheme") == "dark"
 
 

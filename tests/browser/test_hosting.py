@@ -33,13 +33,13 @@ def test_one_chart_and_one_slider_sit_in_another_sites_page(visit, site):
     frame = visit(site(tab.page.input_value("#share-embed"))).page.frame_locator("iframe")
     frame.locator("#field-k").fill("128")
     frame.locator("#field-k").press("Enter")
-    frame.get_by_text("exact model: 100 %").wait_for()
+    frame.locator("[data-slot='b.real']").get_by_text("50 %").wait_for(state="attached")
     assert frame.locator("figure:visible, .control:visible, header:visible").count() == 2
 
 
 def test_a_link_can_hide_a_control(visit):
     page = visit("?hide=exam,tour").page
-    assert [page.is_visible(part) for part in ("#field-exam", ".tour", "#field-k")] == [
+    assert [page.is_visible(part) for part in (".tile", ".tour", "#field-k")] == [
         False,
         False,
         True,
@@ -81,8 +81,8 @@ def test_a_page_says_when_the_network_is_gone_and_carries_on_after(visit):
     tab.page.context.set_offline(True)
     tab.page.get_by_text("The connection to the server is lost").wait_for()
     tab.page.context.set_offline(False)
-    assert tab.settle().slot("ceiling") == "100 %"
-    assert tab.enter("k", 64).slot("ceiling") == "85 %"
+    assert tab.settle().slot("b.real") == "50 %"
+    assert tab.enter("k", 64).slot("b.real") == "45 %"
     tab.close_after_outage()
 
 
@@ -157,7 +157,7 @@ def test_under_panel_serve_a_class_outlives_the_lecturers_login(visit):
         lecturer = start_class(visit, server.url.replace("app", "?k=128"), **signed_in)
         phone = visit(f"{server.url}?class={lecturer.code}", **PHONE, **signed_in)
         press(lecturer, "Go to the lesson")
-        shows(phone, "100", "[data-slot=ceiling]")
+        shows(phone, "50", "[data-slot='b.real']")
 
         context = lecturer.page.context
         context.clear_cookies()
@@ -185,6 +185,6 @@ def test_a_script_opens_the_dashboard_on_its_own_zoo(visit):
     )
     with Server(command=[sys.executable, "-c", script], port=port) as server:
         tab = visit(f"{server.url}?a=exact")
-        assert tab.slot("a.real") == tab.slot("ceiling")
+        assert tab.slot("a.real") == f"{tab.numbers()['exact']['real'][63]:.0f} %"
         assert "12 models" in tab.slot("taus")
         tab.page.close()

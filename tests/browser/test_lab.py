@@ -23,7 +23,7 @@ def test_a_recipe_joins_the_zoo_and_its_link(visit):
 def test_a_teachers_file_replaces_the_twelve_and_its_names_stay_text(visit):
     file = f'version = 1\n[[recipe]]\nname = "{MARKUP}"\nunits = 8\n[[recipe]]\nname = "b"'
     tab = visit("?page=build").upload("zoo.toml", file.encode())
-    assert tab.numbers()["ranking.dots"]["label"] == [MARKUP, "b", "mine"]
+    assert tab.numbers()["ranking.dots"]["detail0"] == [MARKUP, "b", "mine"]
     assert MARKUP in tab.tooltip(tab.dot("ranking", 0))
     assert MARKUP in tab.text()
 

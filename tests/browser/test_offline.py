@@ -23,10 +23,16 @@ def test_the_tour_reads_the_same_with_the_network_off(visit, exported):
     offline, served = visit(exported, offline=True), visit()
     assert offline.slot("a.real") == "24 %"
     assert_same(offline, served)
-    for _ in range(5):
+    for _ in range(6):
         assert_same(offline.press("ArrowRight"), served.press("ArrowRight"))
     assert offline.slot("a.name") == "twin"
-    assert offline.click('[data-set="goal=2,4,0.8"]').numbers()["yard.goal"]["radius"] == [0.8]
+    assert offline.click('[data-set="goal=2,4,0.8"]').numbers()["goal"]["radius"] == [0.8]
+    offline.page.mouse.move(*offline.point("a.yard", 2, 4))
+    offline.page.mouse.down()
+    offline.page.mouse.move(*offline.point("a.yard", 4.4, 1), steps=3)
+    offline.page.mouse.up()
+    assert offline.settle().state()["goal"] == "moved"  # the nearest that the file holds
+    assert offline.numbers()["goal"]["x"] == [4]
 
 
 @pytest.mark.parametrize("key", [key for key, page in PAGES.items() if not page.needs_server])
@@ -45,8 +51,10 @@ def test_the_ks_that_the_export_skips_hold_the_servers_shots(visit, exported):
     """A shot is worked out only where its pick changes, so compare on both sides of each change."""
     offline, served = visit(exported, offline=True), visit()
     page, view = PAGES["zoo"](), {"goal": "moved", "a": "tiny", "b": "twin", "launch": "73"}
-    assert not page.read(view)
-    turns = {k for side in "ab" for k in page.turning_points(f"shot_{side}", "k")}
+    turns = set()
+    for side in "ab":
+        assert not page.read(view | {"a": view[side]})
+        turns |= page.turning_points("shot", "k")
     assert turns
     for k in sorted({1, 128, *turns, *(k - 1 for k in turns)}):
         for tab in (offline, served):

@@ -5,31 +5,24 @@ from collections.abc import Sequence
 from bokeh.plotting import figure
 
 from app.charts.common.axes import Axis, open_canvas
-from app.charts.common.base import (
-    detailed_dots,
-    details_data,
-    draw_level,
-    draw_side,
-    on_click,
-    source,
-)
-from app.charts.common.labels import label_points
+from app.charts.common.base import detailed_source, details_data, draw_dots, source
+from app.charts.common.labels import Labels, label_points
 from app.views import palette
 from app.views.frames import Frame, data, drawn_once
 from courtyard.arrays import Floats
 
 
 @drawn_once
-def ranking_chart(name: str, details: Sequence[str], click: str = "") -> figure:
-    """`details` are the headings of a dot's tooltip and of the table; `click` is JavaScript.
+def ranking_chart(name: str, details: Sequence[str]) -> figure:
+    """`details` are the headings of a dot's tooltip and of the table.
 
-    Frames may also fill `name`.level (y), .bars (x, low, high), and .a and .b (x, y).
+    Frames may also fill `name`.bars (x, low, high).
     """
     plot = open_canvas(name)
-    draw_level(plot, f"{name}.level")
     bars = source(f"{name}.bars", "x", "low", "high")
     plot.segment("x", "low", "x", "high", source=bars, color=palette.NEUTRAL, alpha=0.55)
-    dots = detailed_dots(plot, f"{name}.dots", details, "label", "size", size="size")
+    dots = detailed_source(f"{name}.dots", details, "label", "size")
+    draw_dots(plot, dots, details, "size")
     plot.scatter(
         "x",
         "y",
@@ -40,11 +33,7 @@ def ranking_chart(name: str, details: Sequence[str], click: str = "") -> figure:
         fill_alpha=0.3,
         line_color=palette.STAR,
     )
-    for side in palette.SIDES:
-        draw_side(plot, source(f"{name}.{side}", "x", "y"), side)
-    labels = label_points(plot, dots)
-    if click:
-        on_click(plot, dots, click, labels=labels)
+    label_points(plot, Labels(dots))
     return plot
 
 

@@ -1,131 +1,240 @@
-"""The yard, to scale, and one launch in it."""
+"""One model's planner at work in the yard: at one launch, or at all of them."""
 
 import functools
+from typing import Any
 
 import numpy as np
-from bokeh.models import CustomJS, Range1d
+from bokeh.models import ColumnDataSource, CustomJS, GlyphRenderer
 from bokeh.plotting import figure
 
-from app.charts.common.base import CENTRED, MARKERS, callback, canvas, draw_side, source, tabulated
-from app.views import palette
+from app.charts.board.marks import TYPE_SIZE, draw_imagined, draw_pointer, draw_real
+from app.charts.common.base import TEXT, hover, source, tabulated
+from app.charts.common.callbacks import drawn_source, follow, on_click, script
+from app.charts.common.labels import Labels, label_points
+from app.charts.common.yard import bare_yard
+from app.views import formats, palette
 from app.views.frames import Frame, Update, data, drawn_once
+from app.views.sides import Side
 from courtyard import Goal
 from courtyard.arrays import Floats
 from courtyard.world.physics import COAST_STEPS, FLIGHT_STEPS, HEIGHT, WIDTH, nudged, outline
 from courtyard.world.task import BENCHMARK, candidates
 from zoo.scorecard import Shot
 
-# The view, in metres. The style sheet gives `.yard` charts this shape, and so keeps the scale.
-X_VIEW, Y_VIEW = (-0.7, 8.3), (-0.5, 5.25)
-ARROW_METRES_PER_SPEED = 0.8  # so that the longest fits on one side of the ball or the other
-
-
-def yard_canvas(curtain: tuple[float, float] | None = None) -> figure:
-    """The floor, the walls and any curtain. Show it with chart(..., shape="yard")."""
-    plot = canvas(
-        x_range=Range1d(*X_VIEW), y_range=Range1d(*Y_VIEW), x_axis_type=None, y_axis_type=None
-    )
-    plot.update(min_border=0, min_border_right=0)
-    walls = {"left": 0, "right": WIDTH, "bottom": 0, "top": HEIGHT}
-    plot.quad(**walls, color=palette.FLOOR, level="image")
-    if curtain:
-        left, right = curtain
-        plot.quad(**walls | {"left": left, "right": right}, color=palette.CURTAIN, level="image")
-        plot.text([(left + right) / 2], [HEIGHT - 0.75], ["curtain"], angle=np.pi / 2, **CENTRED)
-    plot.quad(**walls, fill_color=None, line_color=palette.MUTED, line_width=2)
-    across, up = [0, 2, 4, 6, 7.85], [1, 3, 5]
-    plot.text(across, [-0.28] * 5, ["0", "2", "4", "6", "8 m"], **CENTRED)
-    plot.text([-0.38] * 3, up, ["1", "3", "5 m"], **CENTRED)
-    return plot
-
-
-def draw_goal(plot: figure, name: str, colour: str = palette.GOAL) -> None:
-    """A goal for `goal_data` to place."""
-    disc = source(name, "x", "y", "radius")
-    plot.circle("x", "y", "radius", source=disc, color=colour, fill_alpha=0.16, line_width=2)
-
-
-def goal_data(goal: Goal) -> Update:
-    return data(x=[goal.x], y=[goal.y], radius=[goal.radius])
+# The view in metres, with a strip under the yard for labels. board.css has its shape.
+X_VIEW, Y_VIEW = (-0.2, 8.2), (-0.62, 5.18)
+NUDGE_SCALE = 0.6  # metres of arrow for each m/s
+_STRIP = -0.38  # the height of its text
+_CENTRE = np.array([WIDTH, HEIGHT]) / 2
+_GOAL = {"color": palette.GOAL, "line_width": 2}
+_PATH = {"t": "Time (s)", "x": "x (m)", "y": "y (m)"}
+_PICK = {
+    "model": "Model",
+    "nudge_x": "Nudge x (m/s)",
+    "nudge_y": "Nudge y (m/s)",
+    "imagined_x": "Imagined x (m)",
+    "imagined_y": "Imagined y (m)",
+}
+_ENDINGS = {
+    "launch": "Launch",
+    "imagined_x": "Imagined x (m)",
+    "imagined_y": "Imagined y (m)",
+    "x": "Real x (m)",
+    "y": "Real y (m)",
+}
 
 
 @drawn_once
-def launch_chart() -> figure:
-    plot = yard_canvas()
-    draw_goal(plot, "yard.goal")
-    coast = source("yard.coast", "t", "x", "y")
-    headings = {"t": "Time (s)", "x": "x (m)", "y": "y (m)"}
-    plot.line(
-        "x", "y", source=tabulated(coast, headings, "The coast"), color=palette.INK, line_width=2
+def launch_chart(side: Side) -> figure:
+    """All that the model imagines, its pick, and where the ball really goes."""
+    plot, goal, fixed = _yard()
+
+    def own(name: str, *columns: str) -> ColumnDataSource:
+        return source(side.target(f"launch.{name}"), *columns)
+
+    coast = source("coast", *_PATH)
+    if side is Side.A:
+        tabulated(coast, _PATH, "The coast")
+    path = tabulated(own("path", *_PATH), _PATH, f"{side.name}'s real path")
+    pick = own("pick", "x0", "y0", "x1", "y1", "angle", *_PICK)
+    tabulated(pick, _PICK, f"{side.name}'s pick")
+    ends, support = own("ends", "x", "y", "label"), own("support", "x", "y", "radius", "label")
+    hoped = own("hoped", "x", "y")
+    drawn = {
+        name: drawn_source("x", "y") for name in ("inside", "outside", "coast", "path", "ball")
+    }
+
+    colour = side.colour
+    faint = {"color": colour, "fill_alpha": 0.1, "line_alpha": 0.45}
+    disc = faint | {"fill_alpha": 0.07, "line_dash": [3, 3], "line_alpha": 0.7}
+    marks = [
+        plot.circle("x", "y", "radius", source=support, **disc),
+        plot.scatter("x", "y", 6, source=drawn["inside"], **faint),
+        plot.scatter("x", "y", 7, source=drawn["outside"], marker="x", color=colour, alpha=0.8),
+        plot.line("x", "y", source=drawn["coast"], color=palette.INK, line_width=2),
+        plot.line("x", "y", source=drawn["path"], color=colour, line_width=2.5),
+    ]
+    error = plot.line("x", "y", source=ends, color=palette.INK, line_width=1.5, line_dash=[2, 4])
+    with_pick = [
+        plot.segment("x0", "y0", "x1", "y1", source=pick, color=palette.INK, line_width=2.5),
+        plot.scatter("x1", "y1", 10, "angle", source=pick, marker="triangle", color=palette.INK),
+        draw_imagined(plot, side, hoped),
+    ]
+    draw_real(plot, side, drawn["ball"])
+    draw_pointer(plot, side.target("launch.pointer"), "x", "y", source=drawn["ball"])
+
+    note, caption = _note(), drawn_source("text")
+    strip = TEXT | {"text_font_size": TYPE_SIZE, "text_baseline": "middle"}
+    plot.text(0, _STRIP, "text", source=caption, **strip | {"text_color": palette.INK})
+    groups = [Labels(ends, colour), *_invitation(side, goal), Labels(support, palette.MUTED)]
+    labels = label_points(
+        plot,
+        *groups,
+        Labels(note, palette.MUTED, on_top=True),
+        avoid=[*fixed, *marks, error, *with_pick],
+        size=TYPE_SIZE,
     )
-    for side, colour in palette.SIDES.items():
-        letter = side.upper()
-        path = tabulated(source(f"yard.{side}.path", *headings), headings, f"{letter}'s real path")
-        plot.line("x", "y", source=path, color=colour, line_width=1.5, alpha=0.75)
-        pick = {
-            "model": "Model",
-            "nudge_x": "Nudge x (m/s)",
-            "nudge_y": "Nudge y (m/s)",
-            "imagined_x": "Imagined x (m)",
-            "imagined_y": "Imagined y (m)",
-        }
-        shot = source(f"yard.{side}.shot", "x", "y", "tip_x", "tip_y", "angle", *pick)
-        tabulated(shot, pick, f"{letter}'s pick")
-        plot.segment("x", "y", "tip_x", "tip_y", source=shot, color=colour, line_width=3.5)
-        plot.scatter(
-            "tip_x", "tip_y", source=shot, marker="triangle", angle="angle", size=12, color=colour
-        )
-        # Wider than the ball's mark, which would hide it whenever the model is right.
-        ring = {"marker": MARKERS[side], "fill_color": None, "line_color": colour, "line_width": 2}
-        plot.scatter("imagined_x", "imagined_y", source=shot, size=23, **ring)
-    for side in palette.SIDES:
-        draw_side(plot, source(f"yard.{side}.ball", "x", "y"), side)
+    inputs = {
+        "cloud": own("cloud", "x", "y", "outside"),
+        "budget": source("budget.k", "k"),
+        "play": source("play", "presses"),
+        "coast": coast,
+        "path": path,
+    }
+    outputs = {"drawn": drawn, "note": note, "caption": caption, "with_pick": with_pick}
+    follow(plot, "launch", inputs.values(), **inputs, **outputs, at_rest=[error, *labels])
     return plot
 
 
-def let_goal_be_dragged(plot: figure) -> None:
-    """For a launch chart that Python can hear: its first tag becomes the goal's new (x, y)."""
-    ring = source("", "x", "y", "radius")
-    ring.syncable = False
-    plot.circle(
-        "x", "y", "radius", source=ring, fill_color=None, line_color=palette.GOAL, line_dash=[4, 3]
-    )
-    models = {"plot": plot, "goal": plot.select_one({"name": "yard.goal"}), "ring": ring}
-    drag = CustomJS(args=models | {"width": WIDTH, "height": HEIGHT}, code=callback("drag_goal"))
-    for event in ("panstart", "pan", "panend", "tap"):
+@drawn_once
+def launches_chart(side: Side, set_fields: str) -> figure:
+    """A line for each launch, from the imagined ending to the real one. A click opens it."""
+    plot, goal, fixed = _yard()
+    endings = source(side.target("launches.endings"), "x0", "y0", *_ENDINGS)
+    tabulated(endings, _ENDINGS, f"{side.name}'s picks")
+    look = {"source": endings, "color": side.colour}
+    marks = [
+        plot.segment("x0", "y0", "x", "y", alpha=0.3, **look),
+        plot.scatter("x0", "y0", 5, fill_color=palette.CARD, line_alpha=0.7, **look),
+        plot.scatter("x", "y", 7, line_color=palette.FLOOR, **look),
+    ]
+    plot.circle("x", "y", "radius", source=goal, fill_alpha=0, **_GOAL)  # over the endings
+    hover(plot, marks[-1], ("Open launch", "@launch"))
+    note = source(side.target("launches.note"), "x", "y", "label")
+    groups = Labels(note, side.colour, on_top=True), *_invitation(side, goal)
+    label_points(plot, *groups, avoid=[*fixed, *marks], size=TYPE_SIZE)
+    opens = f'const fields = {{ launch: `${{row.launch}}`, launches: "one" }}; {set_fields}'
+    on_click(plot, endings, opens).name = "tap"
+    return plot
+
+
+def let_goal_be_dragged(plot: figure, by_tap: bool) -> None:
+    """For a yard in Panel. The site lays a handle over the chart, which the keyboard can reach."""
+    models = {"plot": plot, "goal": plot.select_one({"name": "goal"})}
+    models |= {"width": WIDTH, "height": HEIGHT}
+    drag = CustomJS(args=models, code=script("drag_goal"))
+    for event in ("panstart", "pan", "panend", *(["tap"] if by_tap else [])):
         plot.js_on_event(event, drag)
     # Load it early: events that come while Bokeh is loading a callback each get their own copy.
     plot.js_on_change("inner_width", drag)
+
+
+def goal_data(goal: Goal) -> Update:
+    return data(x=[goal.x], y=[goal.y], radius=[goal.radius], label=["✥ drag\nthe goal"])
 
 
 def coast_data(launch: int) -> Update:
     return _path_data(outline(BENCHMARK.starts()[launch], COAST_STEPS))
 
 
-def shot_frame(side: str, model: str, shot: Shot) -> Frame:
-    """One model's pick: the arrow, the ending that it imagines, and the real path and ending."""
-    path, ball, arrow = _flight(shot.launch, shot.candidate)
-    x, y = (round(value, 2) for value in shot.imagined_ending)
+def cloud_frame(launch: int, endings: Floats, support: float | None) -> Frame:
+    """The ending [candidate, xy] that a model imagines for each candidate, and the disc of the
+    nudges that it learnt from, to the scale of the pick's arrow."""
+    shown = _within_walls(endings)
+    x, y = shown.T.round(2)
+    ball_x, ball_y = BENCHMARK.states()[launch, :2].round(2)
+    disc = {"x": ball_x, "y": ball_y, "radius": round(NUDGE_SCALE * (support or 0), 2)}
+    rows = {name: [value] for name, value in disc.items()}
     return {
-        f"yard.{side}.path": path,
-        f"yard.{side}.ball": ball,
-        f"yard.{side}.shot": data(model=[model], **arrow, imagined_x=[x], imagined_y=[y]),
+        "launch.cloud": data(x=x, y=y, outside=(shown != endings).any(axis=1).astype(int)),
+        "launch.support": data(**rows, label=["its training\nnudges" if support else ""]),
     }
 
 
+@functools.lru_cache(maxsize=1024)  # most steps of K leave the pick as it was
+def shot_frame(model: str, shot: Shot, radius: float) -> Frame:
+    """One model's pick: the arrow, the ending that it imagines, and the real path and ending."""
+    path, (real_x, real_y), arrow = _flight(shot.launch, shot.candidate)
+    x, y = _within_walls(np.array(shot.imagined_ending)).round(2).tolist()
+    imagined_x, imagined_y = (round(value, 2) for value in shot.imagined_ending)
+    imagined, real = (
+        formats.metres(miss, beside=radius) for miss in (shot.imagined_miss, shot.real_miss)
+    )
+    outcome = "hit" if shot.real_miss < radius else "miss"
+    labels = [f"real {outcome}:\n{real}", f"imagined:\n{imagined}"]
+    pick: dict[str, Any] = {
+        "model": [model],
+        "imagined_x": [imagined_x],
+        "imagined_y": [imagined_y],
+    }
+    return {
+        "launch.path": path,
+        "launch.pick": data(**pick, **arrow),
+        "launch.hoped": data(x=[x], y=[y]),
+        "launch.ends": data(x=[real_x, x], y=[real_y, y], label=labels),
+    }
+
+
+def launches_frame(goal: Goal, imagined: Floats, real: Floats) -> Frame:
+    """The endings [launch, xy] of a model's picks."""
+    columns = ("x0", "y0", "imagined_x", "imagined_y", "x", "y")
+    places = np.hstack([_within_walls(imagined), imagined, real]).T.round(2)
+    hoped, got = (np.count_nonzero(goal.hit(endings)) for endings in (imagined, real))
+    return {
+        "launches.endings": data(
+            launch=range(len(real)), **dict(zip(columns, places, strict=True))
+        ),
+        "launches.note": data(
+            x=[0], y=[_STRIP], label=[f"In the goal:  ○ {hoped} imagined,  ● {got} real"]
+        ),
+    }
+
+
+def _yard() -> tuple[figure, ColumnDataSource, list[GlyphRenderer]]:
+    """The figure, its goal, and the marks of that goal and of the walls."""
+    plot, goal = bare_yard(X_VIEW, Y_VIEW), source("goal", "x", "y", "radius", "label")
+    walls = plot.line([0, WIDTH, WIDTH, 0, 0], [0, 0, HEIGHT, HEIGHT, 0], visible=False)
+    disc = plot.circle("x", "y", "radius", source=goal, fill_alpha=0.22, **_GOAL)
+    return plot, goal, [disc, walls]
+
+
+def _note() -> ColumnDataSource:
+    return ColumnDataSource({"x": [0], "y": [_STRIP], "label": [""]}, syncable=False)
+
+
+def _invitation(side: Side, goal: ColumnDataSource) -> list[Labels]:
+    """Once is enough, though either yard's goal can be dragged."""
+    return [Labels(goal, palette.GOAL)] if side is Side.A else []
+
+
+def _within_walls(endings: Floats) -> Floats:
+    """An ending that is imagined beyond a wall is drawn on it, in line with the yard's centre."""
+    beyond = abs(endings / _CENTRE - 1).max(axis=-1, keepdims=True)
+    return np.where(beyond > 1, _CENTRE + (endings - _CENTRE) / np.maximum(beyond, 1), endings)
+
+
 @functools.lru_cache(maxsize=8192)
-def _flight(launch: int, candidate: int) -> tuple[Update, Update, dict[str, list[float]]]:
+def _flight(launch: int, candidate: int) -> tuple[Update, list[float], dict[str, list[float]]]:
     """A nudge's path, ending and arrow, which are the same whichever model picks it."""
     state, nudge = BENCHMARK.states()[launch], candidates()[candidate]
     path = outline(nudged(state, nudge), FLIGHT_STEPS)
-    tail, tip = state[:2], state[:2] + ARROW_METRES_PER_SPEED * nudge
+    tail, tip = state[:2], state[:2] + NUDGE_SCALE * nudge
     if not (0 < tip[0] < WIDTH and 0 < tip[1] < HEIGHT):  # then it pushes the ball from behind
         tail, tip = 2 * tail - tip, tail
     angle = np.arctan2(nudge[1], nudge[0]) - np.pi / 2
-    columns = "angle", "x", "y", "tip_x", "tip_y", "nudge_x", "nudge_y"
+    columns = "angle", "x0", "y0", "x1", "y1", "nudge_x", "nudge_y"
     arrow = np.round([angle, *tail, *tip, *nudge], 2)[:, None].tolist()
-    ball = data(x=path[-1:, 1].round(2), y=path[-1:, 2].round(2))
-    return _path_data(path), ball, dict(zip(columns, arrow, strict=True))
+    return _path_data(path), path[-1, 1:].round(2).tolist(), dict(zip(columns, arrow, strict=True))
 
 
 def _path_data(path: Floats) -> Update:

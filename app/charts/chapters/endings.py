@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from bokeh.plotting import figure
 
-from app.charts.board.yard import draw_goal, goal_data, yard_canvas
 from app.charts.common.base import source, tabulated
+from app.charts.common.yard import draw_goal, goal_data, yard_canvas
 from app.views.frames import Frame, data, drawn_once
 from courtyard import Goal
 from courtyard.arrays import Floats

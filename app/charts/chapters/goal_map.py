@@ -8,14 +8,13 @@ from bokeh.models import CustomJS, LinearColorMapper
 from bokeh.plotting import figure
 from scipy import ndimage
 
-from app.charts.board.yard import draw_goal, yard_canvas
 from app.charts.common.base import hover, source, tabulated
-from app.charts.common.labels import label_points
+from app.charts.common.labels import Labels, label_points
+from app.charts.common.yard import draw_goal, yard_canvas
 from app.views import formats, palette
 from app.views.frames import Frame, Update, data, drawn_once, properties
-from app.views.goal_names import goal_words
 from courtyard.arrays import Bools, Floats, Ints
-from courtyard.world.goals import PRESETS
+from courtyard.world.goals import PRESETS, goal_words
 from zoo.lab.goal_map import CELL, CENTRES, COLUMNS, RARELY, ROWS, outright
 
 TAU_SHADES = palette.tints(palette.BAD)[::-1] + palette.tints(palette.GOAL)
@@ -45,8 +44,8 @@ def uses_chart(name: str, of_tau: bool, moves_goal: bool = True) -> figure:
         plot.circle(goal.x, goal.y, goal.radius, **ring)
     draw_goal(plot, f"{name}.goal", palette.INK)
     plot.renderers[-1].glyph.fill_alpha = 0  # the squares under it keep their colours
-    label_points(plot, source(f"{name}.names", "x", "y", "label"), on_top=True)
-    plot.renderers[-1].glyph.update(  # so that neither the ring nor the marks run through a name
+    _, names = label_points(plot, Labels(source(f"{name}.names", "x", "y", "label"), on_top=True))
+    names.glyph.update(  # so that neither the ring nor the marks run through a name
         background_fill_color=palette.CARD, background_fill_alpha=0.9, padding=2, border_radius=3
     )
     hover(

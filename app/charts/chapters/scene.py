@@ -7,9 +7,9 @@ from bokeh.plotting import figure
 from bokeh.transform import linear_cmap
 from numpy.typing import ArrayLike
 
-from app.charts.board.yard import draw_goal, goal_data, yard_canvas
 from app.charts.common.axes import Axis, open_canvas
 from app.charts.common.base import source, tabulated
+from app.charts.common.yard import draw_goal, goal_data, yard_canvas
 from app.views import palette
 from app.views.frames import Frame, data, drawn_once
 from courtyard.world.physics import HEIGHT, WIDTH

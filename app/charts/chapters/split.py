@@ -3,7 +3,8 @@
 from bokeh.plotting import figure
 
 from app.charts.common.axes import open_canvas
-from app.charts.common.base import hover, on_click, source, tabulated
+from app.charts.common.base import hover, source, tabulated
+from app.charts.common.callbacks import on_click
 from app.views import palette
 from app.views.frames import drawn_once
 

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from bokeh.models import CustomJSTickFormatter, FixedTicker, Range1d
@@ -93,9 +94,10 @@ def named_rows(name: str, labels: Sequence[str]) -> Frame:
     }
 
 
-def open_canvas(name: str) -> figure:
+def open_canvas(name: str, **options: Any) -> figure:
     """A figure whose axes are `name`.x and `name`.y, for frames to set."""
-    plot = canvas(x_range=Range1d(name=f"{name}.x.range"), y_range=Range1d(name=f"{name}.y.range"))
+    ranges = {f"{letter}_range": Range1d(name=f"{name}.{letter}.range") for letter in "xy"}
+    plot = canvas(**ranges, **options)
     for letter, axis, grid in zip("xy", plot.axis, plot.grid, strict=True):
         ticks = FixedTicker(name=f"{name}.{letter}.ticks")
         formatter = CustomJSTickFormatter(args={"ticker": ticks}, code=_TICK_TEXT)

@@ -4,15 +4,13 @@ import itertools
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from bokeh.models import ColumnDataSource, CustomJS, GlyphRenderer, HoverTool, Plot
+from bokeh.models import ColumnDataSource, GlyphRenderer, HoverTool, Plot
 from bokeh.plotting import figure
 from numpy.typing import ArrayLike
 
 from app.views import frames, palette
 from app.views.frames import Update
-from app.views.paths import ASSETS
 
-MARKERS = {"a": "circle", "b": "square"}
 _table_order = itertools.count()
 TEXT_SIZE = "12px"
 TEXT: dict[str, Any] = {
@@ -23,13 +21,18 @@ TEXT: dict[str, Any] = {
 CENTRED: dict[str, Any] = TEXT | {"text_align": "center", "text_baseline": "middle"}
 
 
-def canvas(x_label: str | None = None, y_label: str | None = None, **options: Any) -> figure:
+def canvas(
+    x_label: str | None = None,
+    y_label: str | None = None,
+    text_size: str = TEXT_SIZE,
+    **options: Any,
+) -> figure:
     """An empty figure that fills its place on the page."""
     plot = figure(tools="", x_axis_label=x_label, y_axis_label=y_label, **options)
-    return styled(plot)
+    return styled(plot, text_size)
 
 
-def styled(plot: Any) -> Any:
+def styled(plot: Any, text_size: str = TEXT_SIZE) -> Any:
     """Give a figure, which may have come from HoloViews, the product's look."""
     plot.update(
         sizing_mode="stretch_both",
@@ -55,7 +58,7 @@ def styled(plot: Any) -> Any:
             axis.update(
                 **{
                     f"{text}_text_font": palette.FONT,
-                    f"{text}_text_font_size": TEXT_SIZE,
+                    f"{text}_text_font_size": text_size,
                     f"{text}_text_color": palette.MUTED,
                 }
             )
@@ -80,13 +83,6 @@ def tabulated(
     return data
 
 
-def draw_side(plot: figure, data: ColumnDataSource, side: str, x: str = "x", y: str = "y") -> None:
-    """Mark model A or B by colour, shape and letter."""
-    plot.scatter(x, y, source=data, marker=MARKERS[side], size=16, color=palette.SIDES[side])
-    style = CENTRED | {"text_color": palette.CARD, "text_font_style": "bold"}
-    plot.text(x, y, {"value": side.upper()}, source=data, y_offset=1, **style)
-
-
 def draw_level(plot: figure, name: str) -> None:
     """A dotted line across the chart, for frames to place by "y"."""
     level = source(name, "y")
@@ -98,43 +94,24 @@ def hover(plot: Plot, renderer: GlyphRenderer, *rows: tuple[str, str]) -> None:
     plot.add_tools(HoverTool(renderers=[renderer], tooltips=list(rows)))
 
 
-def detailed_dots(
+def detailed_source(name: str, headings: Sequence[str], *columns: str) -> ColumnDataSource:
+    """Points ("x", "y") whose details, under `headings`, are the chart's table."""
+    details = {f"detail{number}": heading for number, heading in enumerate(headings)}
+    return tabulated(source(name, "x", "y", *columns, *details), details)
+
+
+def draw_dots(
     plot: figure,
-    name: str,
+    dots: ColumnDataSource,
     headings: Sequence[str],
-    *columns: str,
     size: str | int,
     colour: str = palette.NEUTRAL,
-) -> ColumnDataSource:
-    """Dots whose details, under `headings`, are their tooltip and the chart's table."""
-    details = {f"detail{number}": heading for number, heading in enumerate(headings)}
-    dots = tabulated(source(name, "x", "y", *columns, *details), details)
+) -> None:
+    """The points of a `detailed_source`, with their details as a tooltip."""
     marks = plot.scatter("x", "y", size, source=dots, color=colour, alpha=0.85, line_alpha=0)
-    hover(plot, marks, *((heading, f"@{column}") for column, heading in details.items()))
-    return dots
+    hover(plot, marks, *((heading, f"@detail{n}") for n, heading in enumerate(headings)))
 
 
 def details_data(details: Sequence[Sequence[str]], **columns: ArrayLike) -> Update:
-    """Data for `detailed_dots`: a column for each of its headings, and the other columns."""
+    """Data for a `detailed_source`: a column for each of its headings, and the other columns."""
     return frames.data(**columns, **{f"detail{n}": column for n, column in enumerate(details)})
-
-
-def on_click(
-    plot: Plot,
-    data: ColumnDataSource,
-    code: str,
-    x: str = "x",
-    y: str = "y",
-    labels: ColumnDataSource | None = None,
-) -> None:
-    """Run JavaScript with `plot` and `row`: the point that is clicked, or whose label is."""
-    run = f"const plot = given.plot, row = nearest(given, click); if (row) {{ {code} }}"
-    clicked = CustomJS(
-        args={"plot": plot, "data": data, "x": x, "y": y, "labels": labels},
-        code=f"{callback('nearest')}\nexport default (given, click) => {{ {run} }}",
-    )
-    plot.js_on_event("tap", clicked)
-
-
-def callback(name: str) -> str:
-    return (ASSETS / "callbacks" / f"{name}.js").read_text("utf-8")

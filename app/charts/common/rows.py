@@ -7,7 +7,8 @@ from bokeh.plotting import figure
 from numpy.typing import ArrayLike
 
 from app.charts.common.axes import Axis, named_rows, open_canvas
-from app.charts.common.base import detailed_dots, details_data, on_click, source
+from app.charts.common.base import detailed_source, details_data, draw_dots, source
+from app.charts.common.callbacks import on_click
 from app.views import palette
 from app.views.frames import Frame, drawn_once
 from courtyard.arrays import Floats
@@ -22,7 +23,8 @@ def rows_chart(name: str, details: Sequence[str], click: str = "") -> figure:
     plot.segment("low", "y", "high", "y", source=spans, color=palette.NEUTRAL, line_width=4)
     faint = source(f"{name}.faint", "x", "y")
     plot.scatter("x", "y", 6, source=faint, color=palette.ACCENT, alpha=0.35, line_alpha=0)
-    dots = detailed_dots(plot, f"{name}.dots", details, "link", size=11, colour=palette.ACCENT)
+    dots = detailed_source(f"{name}.dots", details, "link")
+    draw_dots(plot, dots, details, 11, palette.ACCENT)
     marks = source(f"{name}.marks", "x", "y")
     upright = {"marker": "dash", "angle": np.pi / 2, "size": 26, "line_width": 3}
     plot.scatter("x", "y", source=marks, color=palette.INK, **upright)

@@ -13,11 +13,10 @@ from app.charts.common.axes import Axis, named_rows
 from app.pages.zoo_state import ZooState, budget_field, model_field
 from app.views import formats
 from app.views.frames import Frame, data, drawn_once
-from app.views.goal_names import goal_words
 from app.views.guesses import Guess
 from app.views.page import part
 from courtyard.stats.rates import wilson
-from courtyard.world.goals import PRESETS
+from courtyard.world.goals import PRESETS, goal_words
 from courtyard.world.task import BENCHMARK, LESSON_K
 from zoo.studies import grid
 

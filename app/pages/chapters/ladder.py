@@ -1,15 +1,14 @@
 """The ladder: each exam's tau in twenty zoos, tau counted, and real launches as an exam."""
 
 from collections.abc import Mapping
-from itertools import compress
 from typing import Any
 
 import numpy as np
 from scipy.special import ndtri, stdtr
 
-from app.charts.chapters.crossing import crossing_frame
 from app.charts.chapters.winners import winners_frame
 from app.charts.common.axes import Axis
+from app.charts.common.crossing import crossing_chart, crossing_frame
 from app.charts.common.rows import rows_chart, rows_frame, strip_heights
 from app.charts.common.series import Series, series_frame
 from app.pages.zoo_state import budget_field, preset_field
@@ -17,11 +16,11 @@ from app.views import formats, palette
 from app.views.exam_names import NAMES
 from app.views.fields import Choice, IntegerField
 from app.views.frames import Frame, data
-from app.views.goal_names import goal_words
 from app.views.guesses import Guess, NumberGuess
 from app.views.page import Page, derived, part
 from courtyard.arrays import Floats
 from courtyard.stats.ranks import pair_counts
+from courtyard.world.goals import goal_words
 from courtyard.world.task import LESSON_K
 from zoo import EXAMS, LESSON
 from zoo.experiments import median
@@ -130,15 +129,15 @@ class LadderPage(Page):
         taus = self._taus  # read first, so that an export goes through each goal and K only once
         zoo, study = census.SEEDS.index(self.zoo), census.run()
         merit = _EXAMS[self.exam].merit(study.values(self.exam, self.goal, self.k)[zoo])
-        sat = np.isfinite(merit)
-        merit, real = merit[sat], study.values("real", self.goal, self.k)[zoo, sat]
+        real, sat = study.values("real", self.goal, self.k)[zoo], np.isfinite(merit)
         link = f"?zoo={self.zoo}&exam={self.exam}&goal={self.goal}&k={self.k}"
         tau = taus[list(_EXAMS).index(self.exam), zoo]
         offline = self.zoo == self.fields()["zoo"].default
         return {
-            **crossing_frame("crossing", list(compress(LESSON, sat)), merit, real),
+            "crossing": crossing_chart("crossing"),
+            **crossing_frame("crossing", list(LESSON), merit, real),
             "counted": f"Zoo {self.zoo}, ranked by {NAMES[self.exam]}",
-            "count": self.passage("count", *pair_counts(merit, real), tau, link, offline),
+            "count": self.passage("count", *pair_counts(merit[sat], real[sat]), tau, link, offline),
         }
 
     def facts(self) -> Mapping[str, Any]:

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 import zoo
-from app.charts.board.yard import goal_data
 from app.charts.chapters.goal_map import tau_frame, uses_chart, winners_frame
+from app.charts.common.yard import goal_data
 from app.pages.zoo_state import ZooState, budget_field, exam_field
 from app.views import formats, palette, text
 from app.views.exam_names import LABELS, NAMES

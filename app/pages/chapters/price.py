@@ -11,7 +11,6 @@ from app.charts.board.ranking import ranking_chart, ranking_frame
 from app.charts.chapters.endings import Balls, endings_frame
 from app.charts.chapters.pile import pile_frame
 from app.charts.common.axes import Axis
-from app.charts.common.base import MARKERS
 from app.charts.common.rows import rows_chart, rows_frame, strip_heights
 from app.charts.common.series import Series, series_frame
 from app.views import formats, palette
@@ -19,6 +18,7 @@ from app.views.fields import Amount, IntegerField, Tabs
 from app.views.frames import Frame, data
 from app.views.guesses import Guess, NumberGuess
 from app.views.page import Page, part
+from app.views.sides import Side
 from courtyard import SERIES_GOAL
 from courtyard.stats import exact, price, simulations
 from zoo.experiments import median
@@ -27,9 +27,7 @@ from zoo.studies.price import BETTER, WORSE
 
 _RUNS = 4000  # for each simulated point of a curve
 _PLAYED = (0, 1, 2, 3, rematch.MATCHES)  # what each press of the button leads to
-_SIDES = [
-    Balls(side.upper(), colour, 9, 0.75, MARKERS[side]) for side, colour in palette.SIDES.items()
-]
+_SIDES = [Balls(side.name, side.colour, 9, 0.75, side.marker) for side in Side]
 _COUNTS = [1, 3, 10, 20, 30, 50, 100, 200, 300, 500, 1000, 3000, 10_000]
 
 

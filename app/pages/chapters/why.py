@@ -15,10 +15,10 @@ from app.pages.zoo_state import ZooState, budget_field, model_field, preset_fiel
 from app.views import formats, glossary, palette
 from app.views.fields import Amount
 from app.views.frames import Frame, data
-from app.views.goal_names import goal_words
 from app.views.guesses import Guess, NumberGuess
 from app.views.page import part
 from courtyard import Goal
+from courtyard.world.goals import goal_words
 from courtyard.world.physics import KAPPA, WIDTH
 from courtyard.world.task import LESSON_K, candidates
 from zoo.experiments import median

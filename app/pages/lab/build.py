@@ -9,7 +9,7 @@ import numpy as np
 import zoo
 from app.charts.common.axes import Axis
 from app.charts.common.rows import rows_chart, rows_frame, strip_heights
-from app.pages.board import BoardState
+from app.pages.board import BoardPage
 from app.pages.zoo_state import ZooState, model_field
 from app.views import formats
 from app.views.fields import Amount, Field, IntegerField, Private, Switch, doubling
@@ -62,7 +62,7 @@ class Retrained(Field):
         return value if value == (page.recipe, page.zoo) else None
 
 
-class BuildPage(BoardState, RecipeState):
+class BuildPage(BoardPage, RecipeState):
     key, title, order, section = "build", "Your model", 120, "Lab"
     description = "Write a recipe for a world model, train it at once, and try to fool the exam."
     needs_server = True

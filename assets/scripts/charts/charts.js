@@ -11,7 +11,7 @@ const TOOLTIP = `
 const drawn = new Map() // element -> { doc, view, named }
 
 export const chartIn = (element) => drawn.get(element)
-export const model = (name) => [...drawn.values()].find(({ named }) => named.has(name))?.named.get(name)
+export const modelsNamed = (name) => [...drawn.values()].flatMap(({ named }) => named.get(name) ?? [])
 
 export function forget(within) {
   for (const [element, { doc, view }] of drawn) {
@@ -24,11 +24,12 @@ export function forget(within) {
 
 // Apply what has `changed`. A chart that is drawn anew takes all that is `shown`.
 export async function update(changed, shown) {
-  for (const element of all("[data-chart]")) {
+  const drawing = all("[data-chart]").map((element) => {
     const name = element.dataset.chart
-    if (shown[name]?.draw && (name in changed || !drawn.has(element))) await draw(element, shown[name].draw, shown)
-    else if (drawn.has(element)) feed(drawn.get(element).named, changed)
-  }
+    if (shown[name]?.draw && (name in changed || !drawn.has(element))) return draw(element, shown[name].draw, shown)
+    return drawn.has(element) && feed(drawn.get(element).named, changed)
+  })
+  await Promise.all(drawing)
 }
 
 async function draw(element, figure, shown) {
@@ -59,7 +60,7 @@ function inLook(value, key = "") {
     if (/font_size/.test(key)) return `${parseFloat(value) * textScale()}px`
     return (isDark() && /colou?r|palette/.test(key) && config.dark[value]) || value
   }
-  if (typeof value === "number" && key === "size") return value * textScale()
+  if (typeof value === "number" && /^(size|line_width|[xy]_offset|min_border_\w+)$/.test(key)) return value * textScale()
   if (value === null || typeof value !== "object") return value
   if (!Array.isArray(value)) {
     const inner = (name) => (name === "value" ? key : name)

@@ -10,10 +10,7 @@ addEventListener("beforeprint", () => {
     const drawn = view && canvasOf(view)
     if (!drawn?.width || !drawn.height) continue
     const copy = element("canvas", { className: "printed", width: drawn.width, height: drawn.height })
-    const pen = copy.getContext("2d")
-    pen.fillStyle = getComputedStyle(plot).getPropertyValue("--card") // the dark theme's ink needs it
-    pen.fillRect(0, 0, copy.width, copy.height)
-    pen.drawImage(drawn, 0, 0)
+    copy.getContext("2d").drawImage(drawn, 0, 0)
     plot.after(copy)
   }
 })

@@ -15,7 +15,7 @@ export function withPresets(page, fields, keep = true) {
 export function linkTo(page, state, more) {
   const { defaults } = config.pages[page]
   const implied = withPresets(page, state, false)
-  const needed = pick(state, (name, text) => name in defaults && (text !== defaults[name] || text !== (implied[name] ?? text)))
+  const needed = pick(state, (name, text) => name in defaults && text !== (implied[name] ?? defaults[name]))
   const fields = { ...(page === config.home ? {} : { page }), ...needed, ...more }
   const query = `${new URLSearchParams(pick(fields, (_, text) => text !== undefined))}`.replaceAll("%2C", ",")
   return `${location.href.split(/[?#]/)[0]}${query && "?"}${query}`

@@ -1,24 +1,19 @@
 // Controls and buttons: from the user to the state, and from the state back to them.
 import { all, config, fieldsOf, on } from "core/dom"
 import * as look from "core/preferences"
+import { displaySlider } from "core/sliders"
 import { act, current, events, set, setLook, wanted } from "core/state"
 
 const isField = ({ name }) => name in current.state
-const stopsOf = (slider) =>
-  slider.dataset.stops.split(" ").filter((stop) => current.connection.offers(current.page, slider.name, stop))
 
 function textOf(control) {
-  if (control.type === "range") return stopsOf(control)[control.value]
   if (control.type !== "checkbox") return control.value
   return control.checked ? "1" : "0"
 }
 
 function display(control, text) {
   if (control.type === "range") {
-    const gaps = stopsOf(control).map((stop) => Math.abs(stop - text))
-    control.max = gaps.length - 1
-    control.value = gaps.indexOf(Math.min(...gaps))
-    control.ariaValueText = text
+    displaySlider(control, text)
   } else if (control.type === "checkbox") {
     control.checked = text === "1"
   } else if (!isBeingTyped(control)) {
@@ -31,7 +26,6 @@ export const isBeingTyped = (control) => control === typedIn && control === docu
 on("input", "input, textarea", (control) => (typedIn = control))
 on("change", "input, textarea", () => (typedIn = null))
 
-on("input", "main input[type=range][data-stops]", (slider) => set({ [slider.name]: textOf(slider) }))
 on("change", "main [name]:not([type=range])", (control) => isField(control) && set({ [control.name]: textOf(control) }))
 on("click", "[data-set]", ({ dataset }) => set(fieldsOf(dataset.set), { newEntry: "newEntry" in dataset }))
 on("click", "button[data-act]", ({ dataset }) => act(dataset.act, dataset.argument, "dropsUpload" in dataset ? "drops" : undefined))

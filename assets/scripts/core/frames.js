@@ -19,7 +19,8 @@ export function clear() {
 }
 
 // Returns whether the page is new. One that is sent again keeps its open folds and its typing.
-export async function show({ body = shownBody, frame }) {
+// `onWritten` is called once the text is in place, and the charts not yet.
+export async function show({ body = shownBody, frame }, onWritten) {
   const focused = document.activeElement
   const isNew = body !== shownBody
   const early = one("#early") // the first response held this body, and its reader may have begun
@@ -33,10 +34,17 @@ export async function show({ body = shownBody, frame }) {
   for (const [name, content] of Object.entries(frame)) {
     if (typeof content === "string") fill(name, content)
   }
+  onWritten()
   if (one("[data-chart]")) await bokehLoaded
   await charts.update(frame, shown)
+  for (const name of Object.keys(frame).filter(isAimless)) reportError(new Error(`This page has nothing called “${name}”`))
   if (!focused.isConnected) twinOf(focused)?.focus({ preventScroll: true })
   return isNew
+}
+
+function isAimless(name) {
+  const place = ["slot", "chart"].map((kind) => `[data-${kind}="${CSS.escape(name)}"]`)
+  return Boolean(shown[name]) && !charts.modelsNamed(name).length && !one(`${place}`) // the page may have gone meanwhile
 }
 
 export const redraw = () => charts.update(shown, shown)

@@ -3,7 +3,7 @@
 import { config, pick } from "core/dom"
 
 /** @typedef {Record<string, string>} Fields */
-/** @typedef {{ id: string, page: string, state: Fields, scroll?: number }} View */
+/** @typedef {{ id: string, page: string, state: Fields, scroll?: number, seeksResult?: boolean }} View */
 
 const newId = () => Math.random().toString(36).slice(2)
 

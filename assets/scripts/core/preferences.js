@@ -10,12 +10,13 @@ const DEFAULTS = { projector: "0", guess: "0", frame: "1" }
 const root = document.documentElement
 const prefersDark = matchMedia("(prefers-color-scheme: dark)")
 const fitsLargeType = matchMedia("(min-width: 44rem) and (min-height: 28rem)") // a class opens the projector's link on phones
+let chartLook = ""
 
 /** @type {Record<string, string>} */
 export const chosen = {}
 export const isDark = () => root.dataset.theme === "dark"
 export const isProjector = () => root.classList.contains("projector")
-export const textScale = () => (isProjector() ? 1.4 : 1)
+export const textScale = () => (isProjector() ? parseFloat(getComputedStyle(root).fontSize) / 16 : 1)
 
 // The part of the look that is the visitor's own, and not a link's.
 export const personal = () => ({ theme: chosen.theme ?? "", projector: chosen.projector ?? "" })
@@ -23,6 +24,7 @@ export const personal = () => ({ theme: chosen.theme ?? "", projector: chosen.pr
 // When the window or the system changes the look, `handle` is told what `update` returned.
 export function onChange(handle) {
   for (const query of [prefersDark, fitsLargeType]) query.addEventListener("change", () => handle(update({})))
+  addEventListener("resize", () => isProjector() && handle(update({}))) // the board's type follows the window
 }
 
 // Take these fields out of a link's. Returns a note for each that is not valid.
@@ -41,7 +43,7 @@ export function read(fields) {
 
 // Returns whether the charts need drawing again.
 export function update(changes) {
-  const before = `${isDark()} ${textScale()}`
+  const before = chartLook
   for (const [name, text] of Object.entries(changes)) {
     if (!text || text === DEFAULTS[name]) delete chosen[name]
     else chosen[name] = text
@@ -53,7 +55,8 @@ export function update(changes) {
   one("[data-toggle=theme]").ariaPressed = isDark()
   Object.assign(one("[data-toggle=projector]"), { ariaPressed: isProjector(), hidden: !fitsLargeType.matches })
   one("#embedding").textContent = embeddingStyles()
-  return before !== `${isDark()} ${textScale()}`
+  chartLook = `${isDark()} ${textScale().toFixed(1)}`
+  return chartLook !== before
 }
 
 function embeddingStyles() {
@@ -63,6 +66,7 @@ function embeddingStyles() {
   if (chosen.only) {
     const kept = parts(chosen.only)
     rules.push(`main:has(${kept}) :not(${kept}, ${kept} *, :has(${kept})) { display: none !important }`)
+    rules.push(`main .panel:not(:has(figure${kept})) { flex: 1 1 100% !important; order: 1; height: auto !important }`)
   }
   return rules.join("\n")
 }

@@ -11,12 +11,12 @@ export { withPresets } from "core/address"
 
 // "asked"       the visitor has asked for another view
 // "answered"    `current.state` is new, and the screen not yet
+// "written"     the text on the screen is new, and the charts not yet
 // "opened"      a page has just been put on the screen
 // "changed"     `wanted()` is new, or the screen is: a change was asked for, or was answered
 // "shown"       the last answer awaited is on the screen
 // "leaving"     the page is about to go
 // "connection"  `current.isLost` has changed
-// "saving"      a chart's numbers are about to be read
 export const events = new EventTarget()
 export const announce = (name) => events.dispatchEvent(new Event(name))
 
@@ -32,6 +32,10 @@ export const current = {
   // Each field's text, as last confirmed.
   get state() {
     return view.state
+  },
+  // Whether the link that led here named a place or a setting. The reader's own changes do not count.
+  get seeksResult() {
+    return Boolean(view.seeksResult)
   },
   get isLost() {
     return requests.isLost
@@ -68,7 +72,7 @@ export function set(changes, { newEntry = false } = {}) {
   announce("asked")
   if (newEntry) {
     rewriteAddress()
-    memory.touch((view = memory.newView(view.page, wanted())))
+    memory.touch((view = { ...memory.newView(view.page, wanted()), seeksResult: view.seeksResult }))
     address.write("pushState", entry(), link())
   }
   change(address.withPresets(view.page, changes))
@@ -79,7 +83,7 @@ export function follow(page, fields, isNewEntry = false) {
   if (page === view.page) return change({ ...fields })
   leave()
   rewriteAddress()
-  enter(memory.newView(page, { ...fields }), isNewEntry ? "pushState" : "replaceState", "")
+  enter({ ...memory.newView(page, { ...fields }), seeksResult: seeksResult(page, fields, "") }, isNewEntry ? "pushState" : "replaceState", "")
 }
 
 function change(fields) {
@@ -114,6 +118,7 @@ export async function open(href, carried = sharedWith(href)) {
   const before = isBare ? memory.latestView(page) : undefined
   const isResumed = before && Object.entries(brought).every(([name, text]) => before.state[name] === text)
   const next = isResumed ? before : memory.newView(page, { ...before?.state, ...brought, ...named })
+  next.seeksResult ||= seeksResult(page, isResumed ? {} : { ...brought, ...named }, hash)
   leave()
   rewriteAddress()
   enter(next, "pushState", hash, (answer) => explainUncarried(brought, answer))
@@ -167,10 +172,20 @@ function explainUncarried(brought, answer) {
 }
 
 function linkedView(page, fields, notes) {
-  if (Object.hasOwn(config.pages, page)) return memory.newView(page, address.withPresets(page, fields))
+  if (Object.hasOwn(config.pages, page)) {
+    return { ...memory.newView(page, address.withPresets(page, fields)), seeksResult: seeksResult(page, fields, location.hash) }
+  }
   notes.push(`There is no page “${page.slice(0, 40)}”. The pages are ${Object.keys(config.pages).join(", ")}.`)
   return linkedView(config.home, fields, notes)
 }
+
+// The fields, other than guesses, that are not at their defaults.
+export function settingsIn(page, fields) {
+  const { defaults, guesses } = config.pages[page]
+  return Object.keys(fields).filter((name) => name in defaults && !guesses.includes(name) && fields[name] !== defaults[name])
+}
+
+const seeksResult = (page, fields, hash) => Boolean(hash || settingsIn(page, fields).length)
 
 // Back or Forward. The look is the visitor's and not the entry's, so it stays.
 function travel() {
@@ -239,7 +254,7 @@ const listener = {
     note(...answer.notes)
     if (isClear() && answer.body === undefined) return
     announce("answered")
-    const isNewPage = await show(answer)
+    const isNewPage = await show(answer, () => announce("written"))
     if (!isNewPage || answered !== view) return
     arrive()
     arrive = () => {}

@@ -12,13 +12,13 @@ events.addEventListener("opened", () => {
   if (one("#tools").parentElement !== home) home.append(one("#tools"))
 })
 
-const closeMenus = (except) => all("#menu[open], .menu[open]").forEach((menu) => (menu.open = menu.contains(except)))
+const closeMenus = (except) => all(":is(#menu, .menu, :root:not(.excerpt) .drawer)[open]").forEach((menu) => (menu.open = menu.contains(except)))
 
 addEventListener("click", ({ target }) => closeMenus(target))
 addEventListener("focusin", ({ target }) => closeMenus(target))
 addEventListener("keydown", ({ key }) => {
   if (key !== "Escape") return
-  one(":is(#menu, .menu)[open] summary")?.focus()
+  one(":is(#menu, .menu, .drawer)[open] summary")?.focus()
   closeMenus(null)
 })
 on("click", "#menu a", () => (one("#menu").open = false))

@@ -1,34 +1,35 @@
-// The tour: its steps on the arrow keys, the chart that a step talks about brought onto the screen,
-// and results veiled until the class has guessed.
+// The tour: its steps on the arrow keys, the chart that a step talks about brought forward, and
+// results veiled until the class has guessed.
 import { all, on, one } from "core/dom"
 import * as look from "core/preferences"
 import { latestView } from "core/memory"
-import { announce, current, events, set, setLook, withPresets } from "core/state"
+import { announce, current, events, set, setLook, wanted, withPresets } from "core/state"
 
 const KEYS = { ArrowLeft: "back", PageUp: "back", ArrowRight: "next", PageDown: "next" }
-const MARGIN = 6 // pixels
 const root = document.documentElement
 let revealed = null // the step whose result the class has been shown
-let wanted = null // the step last asked for, which a quick second press counts from
-let touring = false // whether a step has been asked for, and its chart not yet brought into view
+let pointedAt = null // the step whose chart was last brought onto the screen
 
 // Only an embed can hide the tour, and asking whether it did costs a layout.
 const hasTour = () => Boolean(look.chosen.hide || look.chosen.only ? one(".tour")?.offsetHeight : one(".tour"))
-const isVeiled = () => Boolean(look.chosen.guess && hasTour() && revealed !== current.state.step)
+const isVeiled = () => Boolean(look.chosen.guess && hasTour() && ![revealed, "drag"].includes(current.state.step))
+const stepNumber = () => Number(wanted().step) || 0 // as last asked for, which a quick second press counts from
+const subject = () => one(`[data-set="step=${current.state.step}"]`)?.dataset.pointsAt
 
 function goTo(step) {
-  if (step > all("[data-points-at]").length) return root.matches(".frameless") || one(".onward")?.click()
-  if (step < 1) return
-  wanted = step
-  touring = true
-  set({ step: `${step}` })
+  if (step > all("[data-points-at]").length) return root.matches(".frameless") || one(".onward").click()
+  if (step >= 1) set({ step: `${step}` })
 }
 
 const MOVES = {
-  back: () => goTo(wanted - 1),
-  next: () => (isVeiled() ? MOVES.reveal() : goTo(wanted + 1)),
-  return: () => goTo(wanted),
-  reveal() {
+  back: () => goTo(stepNumber() - 1),
+  return: () => goTo(stepNumber()),
+  close() {
+    set({ step: "none" })
+    one("[data-tour=next]").focus()
+  },
+  next() {
+    if (!isVeiled()) return goTo(stepNumber() + 1)
     setRevealed(true)
     point()
     announce("shown")
@@ -47,32 +48,18 @@ function veil() {
   root.classList.toggle("veiled", isVeiled())
 }
 
-// Scroll no further than it takes to show the step's chart. The tour then stays on the screen above it.
+// Where the charts lie one below the other, the tour stays at the top, and its chart comes under it.
 export function point() {
-  const tour = one(".tour")
-  const part = one(`[data-part=${one(`[data-set="step=${current.state.step}"]`).dataset.pointsAt}]`)
-  if (!part.offsetHeight) return
-  tour.classList.remove("pinned")
-  const [words, card, own] = [tour, part.closest(".card"), part].map((element) => element.getBoundingClientRect())
-  const height = innerHeight - (parseFloat(getComputedStyle(root).scrollPaddingBottom) || 0) // above a class's bar
-  const { top, bottom } = card.height + words.height + 2 * MARGIN <= height ? card : own
-  const least = scrollY + Math.min(bottom + MARGIN - height, top - words.height - MARGIN)
-  const besideTheTour = least <= scrollY + words.top
-  tour.classList.toggle("pinned", !besideTheTour)
-  scrollTo({ top: besideTheTour ? Math.max(least, Math.min(scrollY, scrollY + words.top)) : least, behavior: "instant" })
+  const panel = subject() && one(`[data-part=${subject()}]`).closest(".panel")
+  if (!panel?.offsetHeight) return
+  panel.style.scrollMarginTop = `${one(".top").offsetHeight}px`
+  panel.scrollIntoView({ block: panel.offsetHeight + one(".top").offsetHeight > innerHeight ? "start" : "nearest", behavior: "instant" })
 }
 
 on("click", "[data-tour]", (button) => MOVES[button.dataset.tour]())
-on("click", "[data-points-at]", () => (touring = true))
 on("change", ".tour [name=guess]", (box) => {
   revealed = null
   setLook({ guess: box.checked ? "1" : "0" })
-})
-// A reader who turns to the controls or the text gets the whole screen back.
-on("focusin", ".board-controls, .guide", () => one(".tour")?.classList.remove("pinned"))
-addEventListener("scroll", () => {
-  const tour = one(".tour.pinned")
-  if (tour && one(".desk").getBoundingClientRect().bottom < tour.offsetHeight) tour.classList.remove("pinned")
 })
 
 addEventListener("keydown", (event) => {
@@ -82,22 +69,29 @@ addEventListener("keydown", (event) => {
   if (!(event.key in KEYS) || !hasTour() || modified || event.target.closest(elsewhere)) return
   if (clicker ? !root.matches(".projector") : event.defaultPrevented) return
   event.preventDefault()
-  MOVES[KEYS[event.key]]()
+  if (current.state.step === "drag" && KEYS[event.key] === "next") goTo(Infinity)
+  else MOVES[KEYS[event.key]]()
 })
 
-events.addEventListener("opened", () => (touring = hasTour() && current.state.step !== "1"))
-events.addEventListener("answered", veil)
-events.addEventListener("shown", () => {
+// As soon as the text is on the screen, so that the charts are drawn at the size that they will keep.
+function dress() {
   root.classList.toggle("introduced", Boolean(latestView("start"))) // and so needs no invitation
   veil()
   if (!hasTour()) return
   const { page, state } = current
-  const view = Object.entries(withPresets(page, state, false))
-  const isOfAllExams = one(`[data-set="step=${state.step}"]`).dataset.pointsAt === "taus"
-  const strayed = view.some(([name, text]) => state[name] !== text && !(name === "exam" && isOfAllExams))
-  wanted = Number(state.step)
-  one(".tour").classList.toggle("strayed", strayed)
+  const isFree = (name) => state.step === "drag" || (name === "exam" && subject() === "taus")
+  const hasStrayed = Object.entries(withPresets(page, state, false)).some(([name, text]) => state[name] !== text && !isFree(name))
+  const { dataset } = one(".screen")
+  dataset.guide = subject() ? "tour" : state.step
+  dataset.subject = hasStrayed ? "strayed" : (subject() ?? "")
   one(".tour [name=guess]").checked = Boolean(look.chosen.guess)
-  if (touring && !strayed) point()
-  touring = false
+}
+
+events.addEventListener("answered", veil)
+events.addEventListener("written", dress)
+events.addEventListener("leaving", () => (pointedAt = null))
+events.addEventListener("shown", () => {
+  dress()
+  if (hasTour() && pointedAt !== current.state.step) point()
+  pointedAt = current.state.step
 })

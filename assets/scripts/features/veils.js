@@ -1,25 +1,17 @@
 // What a chapter holds back: the answer to each open guess, and the contents of its folds.
 import { all, config, element, on, one } from "core/dom"
 import * as look from "core/preferences"
-import { current, events } from "core/state"
+import { current, events, settingsIn } from "core/state"
 
 // A style sheet is in force before a page is drawn, so no answer shows even for a frame.
 const veils = element("style")
 document.head.append(veils)
-let cameForResult = null // by a link to a place or a setting; null until the page's first answer
 
 const guesses = () => config.pages[current.page].guesses
 
-// The fields, other than guesses, that are not at their defaults.
-function settings() {
-  const { defaults } = config.pages[current.page]
-  return Object.keys(defaults).filter((name) => !guesses().includes(name) && current.state[name] !== defaults[name])
-}
-
 function refresh() {
-  cameForResult ??= location.hash !== "" || settings().length > 0
   const { guess, frame, only } = look.chosen
-  const isVeiling = !only && (guess === "1" || !(cameForResult || frame))
+  const isVeiling = !only && (guess === "1" || !(current.seeksResult || frame))
   const open = isVeiling ? guesses().filter((name) => current.state[name] === "") : []
   document.documentElement.classList.toggle("veiling", isVeiling)
   const held = open.map((name) => `[data-answer~="${name}"]`)
@@ -29,7 +21,6 @@ function refresh() {
 }
 events.addEventListener("answered", refresh)
 events.addEventListener("shown", refresh)
-events.addEventListener("leaving", () => (cameForResult = null))
 
 // Whoever scrolls to an element first sends it a bubbling "reveal" event.
 on("reveal", "main *", (target) => {
@@ -41,6 +32,6 @@ on("reveal", "main *", (target) => {
 
 // An embed may name any part, and a link may set a control that lies in a fold.
 events.addEventListener("opened", () => {
-  const folds = settings().map((name) => one(`main [data-part="${name}"]`)?.closest(".fold"))
-  for (const fold of look.chosen.only ? all(".fold") : folds) if (fold) fold.open = true
+  const folds = settingsIn(current.page, current.state).map((name) => one(`main [data-part="${name}"]`)?.closest(".fold"))
+  for (const fold of look.chosen.only ? all(".fold, .drawer") : folds) if (fold) fold.open = true
 })

@@ -60,12 +60,12 @@ export class Connection {
 
   #changes({ roots, nodes, offered, targets, contents }) {
     const frame = {}
-    for (const [root, names] of roots) {
-      const named = (name) => names[name] ?? name
+    for (const [root, fieldFor, targetFor] of roots) {
+      const branchOf = (field) => 1 + offered[field].indexOf(this.#state[fieldFor[field] ?? field])
       let node = nodes[root]
-      while (typeof node[0] === "string") node = nodes[node[1 + offered[node[0]].indexOf(this.#state[named(node[0])])]]
+      while (typeof node[0] === "string") node = nodes[node[branchOf(node[0])]]
       for (const [number, content] of node) {
-        const target = named(targets[number])
+        const target = targetFor[targets[number]] ?? targets[number]
         if (this.#shown[target] !== content) frame[target] = contents[content]
         this.#shown[target] = content
       }
