@@ -112,11 +112,6 @@ class Auditor:
     def _outcomes(self, table: Table) -> _Outcomes:
         columns, question = table.columns, table.question
         outcomes, simulated = read_outcomes(columns, question), None
-        has_trials = np.isfinite(outcomes.trials).any()
-        if not (question.proxies or question.run or question.by or has_trials):
-            raise InputError(
-                "There is nothing to audit. Choose a proxy, or a column of trials, runs or groups."
-            )
         if question.simulated:
             simulated = plain_values(columns, question.simulated)
             columns.refuse(np.isinf(simulated), question.simulated, "cannot be averaged")

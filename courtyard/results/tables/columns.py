@@ -17,6 +17,8 @@ from courtyard.results.tables.numbers import BOTH, EITHER, NO_NUMBER, Readings, 
 from courtyard.results.tables.spelling import column_key, label, quote
 
 _LARGEST = 1e100  # sums and squares of anything smaller stay finite
+SMALL_ROWS = 20_000  # up to here, columns that were given no part are looked at too
+_MOST_UNNAMED = 30
 _TWO_ROWS = "If the header stands elsewhere or takes two rows, say so, as in --header 1,2."
 
 _WHY_NO_NUMBER = {
@@ -142,6 +144,14 @@ class Columns:
         if isinstance(row := self.table.index[place], tuple) and "files" in self.table.attrs:
             return f"{row[1]} of {row[0]}"
         return str(row) if isinstance(row, tuple) else label(row)
+
+    def unnamed(self, named: Iterable[str]) -> dict[str, Labels]:
+        """Some of the other columns, which in a small table can show what its rows are."""
+        taken = {self.place(name) for name in named if self.has(name)}
+        places = [place for place in range(len(self.headers)) if place not in taken]
+        if len(self.table) > SMALL_ROWS:
+            return {}
+        return {self.headers[n]: Labels.of(self.table.iloc[:, n]) for n in places[:_MOST_UNNAMED]}
 
     def header(self, column: str) -> str:
         """The column's name as the table writes it."""

@@ -9,7 +9,7 @@ import pandas as pd
 from courtyard.arrays import Floats
 from courtyard.checks import InputError
 from courtyard.formatting import listed
-from courtyard.results.tables.columns import Columns
+from courtyard.results.tables.columns import SMALL_ROWS, Columns
 from courtyard.results.tables.labels import Labels, combined
 from courtyard.results.tables.question import OWN_TRIAL, ROW, Question
 from courtyard.results.tables.spelling import name_key, quote
@@ -22,16 +22,19 @@ _THOUSANDS, _POWERS = re.compile(r"(?<=\d)[kKmMbB]$"), {"k": "e3", "m": "e6", "b
 
 def filled_names(columns: Columns, question: Question) -> tuple[Names, list[str]]:
     """The names, with those filled in that a pivot table writes only once."""
-    names, notes = {column: columns.labels(column) for column in question.naming}, []
+    names, notes = (
+        {column: columns.labels(column) for column in question.naming if columns.has(column)},
+        [],
+    )
     has_blocks = len(question.model) == 1 and question.repeats
-    for column in (*question.by, *(question.model if has_blocks else ())):
-        if (filled := filled_down(names[column])) is not names[column]:
+    for column in filter(columns.has, (*question.by, *(question.model if has_blocks else ()))):
+        if (filled := _filled_down(names[column])) is not names[column]:
             names[column] = filled
             notes.append(f"An empty cell of {quote(column)} is taken to repeat the one above it.")
     return names, notes
 
 
-def filled_down(labels: Labels) -> Labels:
+def _filled_down(labels: Labels) -> Labels:
     """With each name repeated below itself, if it is written only at the head of its block."""
     written = labels.codes != 0
     heads = labels.codes[written]
@@ -51,9 +54,14 @@ def checked_names(
         keys = row_keys(names)
         first = int((measured & (keys == keys[repeats[0]])).argmax())
         rows = f"Rows {columns.row(first)} and {columns.row(repeats[0])}"
-        cure = "They are identical, so delete one."
-        if not _are_copies(columns, repeats):
-            cure = _cure_for_repeats(question, is_race)
+        cure = _cure_for_repeats(question, is_race)
+        unnamed = columns.unnamed(question.columns)
+        # A name that several rows share, as a metric's is. A measurement would not be.
+        shared = (c for c, one in unnamed.items() if len(one.names) <= 1 + len(one.codes) / 2)
+        if apart := [c for c in shared if unnamed[c].codes[first] != unnamed[c].codes[repeats[0]]]:
+            cure = f"They differ in {listed([*map(quote, apart)], 3)}. {cure}"
+        elif _are_copies(columns, repeats):
+            cure = "They are identical, so delete one."
         raise InputError(f"{rows} both hold {_described(question, names, first)}. {cure}")
     notes: list[str] = []
     for column in (*question.by, *question.model):
@@ -98,7 +106,7 @@ def _repeats(names: Names, measured: np.ndarray) -> np.ndarray:
 def _are_copies(columns: Columns, repeats: np.ndarray) -> bool:
     """Whether a few rows were pasted twice. Many rows that are alike are trials with no ids."""
     table = columns.table
-    is_whole = len(table.attrs.get("columns", ())) <= table.shape[1] and table.size <= 1_000_000
+    is_whole = len(table.attrs.get("columns", ())) <= table.shape[1] and len(table) <= SMALL_ROWS
     if not is_whole or 2 * len(repeats) >= len(table):
         return False
     return bool(
@@ -119,7 +127,7 @@ def _described(question: Question, names: Names, row: int) -> str:
 
 
 def _cure_for_repeats(question: Question, is_race: bool) -> str:
-    cures = ["If they are tasks, name that column with --by."]
+    cures = ["If they are tasks, name that column with --by, or choose rows with --where."]
     if is_race:
         return f"{cures[0]} If not, number the trials apart."
     if not question.run:

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from scipy.special import chdtrc, gammaln, stdtr
 
 from courtyard.checks import InputError
-from courtyard.results.tables.columns import Columns
+from courtyard.results.tables.columns import SMALL_ROWS, Columns
 from courtyard.results.tables.labels import combined, factorized
 from courtyard.results.tables.limits import Limits
 from courtyard.results.tables.names import step_numbers
@@ -124,6 +124,8 @@ def _items_as_rows(
     items = {place: _items(columns, place) for place in places if has_lists(table.iloc[:, place])}
     lengths = pc.list_value_length(items[columns.place(question.outcome)]).to_numpy()
     limits.check(rows=int(lengths.sum()))
+    others = [] if lengths.sum() > SMALL_ROWS else columns.unnamed(question.columns)
+    places += [n for n in map(columns.headers.index, others) if not has_lists(table.iloc[:, n])]
     rows, parts = np.repeat(np.arange(len(table)), lengths), {}
     for place in places:
         if place in items:

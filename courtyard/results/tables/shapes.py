@@ -9,7 +9,7 @@ import pandas as pd
 
 from courtyard.checks import InputError
 from courtyard.formatting import listed
-from courtyard.results.tables.columns import Columns
+from courtyard.results.tables.columns import SMALL_ROWS, Columns
 from courtyard.results.tables.labels import factorized
 from courtyard.results.tables.limits import Limits
 from courtyard.results.tables.names import row_keys
@@ -17,7 +17,6 @@ from courtyard.results.tables.question import MODEL, OUTCOME, RACE_COLUMNS, ROW,
 from courtyard.results.tables.spelling import column_key, label, quote
 
 _UNNAMED = re.compile(r"column \d+|Unnamed: \d+|index")
-_MOST_CARRIED = 100_000  # cells of the columns that have no part, but may show what a row sums up
 
 
 def noted(table: pd.DataFrame, source: pd.DataFrame, *notes: str) -> pd.DataFrame:
@@ -67,8 +66,9 @@ def stacked(
             counts = not np.isnan(Columns(result).glance(OUTCOME).out_of).all()
         except InputError as problem:
             raise InputError(
-                f"{problem} If that column names tasks, say so with --by. If it names the models, "
-                "drop --wide and name each task's column with --task."
+                f"{problem} Pick the models' columns with --model or, if that column names tasks, "
+                "say so with --by. If it names the models, drop --wide and name each task's column "
+                "with --task."
             ) from None
         names = {key: columns.labels(key) for key in keys}
         if not (counts or (names and pd.Index(row_keys(names)).is_unique)):
@@ -95,12 +95,11 @@ def _melted(
     """The named columns one below the other as outcomes, with their headers in the column `key`."""
     table, own = columns.table, list(dict.fromkeys(map(columns.place, names)))
     limits.check(rows=len(table) * len(own))
-    if len(own) * len(table) * (table.shape[1] - len(own)) <= _MOST_CARRIED:
-        taken = {
-            *own,
-            *(n for n, name in enumerate(columns.headers) if column_key(name) in (key, OUTCOME)),
-        }
-        beside = beside + [place for place in range(table.shape[1]) if place not in taken]
+    if len(table) * len(own) <= SMALL_ROWS:
+        others = columns.unnamed(names)
+        beside = beside + [
+            columns.headers.index(c) for c in others if column_key(c) not in (key, OUTCOME)
+        ]
     rows = np.tile(np.arange(len(table)), len(own))
     result = table.iloc[rows, list(dict.fromkeys(beside))].copy(deep=False)
     result[key] = pd.Categorical([columns.headers[place] for place in own]).repeat(len(table))

@@ -11,7 +11,7 @@ import pandas as pd
 import pyarrow as pa
 
 from courtyard.checks import InputError
-from courtyard.results.tables.columns import Columns
+from courtyard.results.tables.columns import SMALL_ROWS, Columns
 from courtyard.results.tables.formats.table import Header, read_file, read_table
 from courtyard.results.tables.limits import LOCAL, Limits
 from courtyard.results.tables.question import FILE
@@ -20,7 +20,7 @@ from courtyard.results.tables.spelling import column_key
 Source: TypeAlias = pd.DataFrame | bytes | str | os.PathLike[str]
 Sources: TypeAlias = Source | Sequence[str | os.PathLike[str]] | Mapping[str, Source]
 
-_SMALL_BYTES, _SMALL_ROWS = 500_000, 20_000
+_SMALL_BYTES = 500_000
 
 
 def is_several(source: Sources) -> bool:
@@ -60,7 +60,7 @@ def load(
             read_table, source, columns=columns, header=header, sheet=sheet, limits=LOCAL
         )
         table = read(only=only)
-        if only and len(source) <= _SMALL_BYTES and len(table) <= _SMALL_ROWS:
+        if only and len(source) <= _SMALL_BYTES and len(table) <= SMALL_ROWS:
             with contextlib.suppress(InputError):  # a column that has no part must never matter
                 whole = read(only=False)
                 return whole if whole.columns.map(column_key).is_unique else table

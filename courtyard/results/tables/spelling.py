@@ -13,7 +13,7 @@ _MARKED_AS_TEXT = re.compile(FORMULA_START.pattern.replace(")", ")'", 1))
 _DOWN = r"[↓⬇⇩🔻]|\\downarrow|(?:lower|smaller)[ _]is[ _]better"
 _UP = r"[↑⬆⇧🔺]|\\uparrow|(?:higher|larger)[ _]is[ _]better"
 _ARROW = re.compile(
-    rf"[(\[$]*(?:(?P<lower>{_DOWN})|(?P<higher>{_UP}))\ufe0f?[$)\]]*", re.IGNORECASE
+    rf"[(\[$]*(?:(?P<lower>{_DOWN})|(?P<higher>{_UP}))\ufe0f*[$)\]]*", re.IGNORECASE
 )
 
 

@@ -13,7 +13,7 @@ from courtyard.results.tables.question import OUTCOME, RACE_COLUMNS, Question
 from courtyard.results.tables.spelling import quote
 from courtyard.results.tables.summaries import Summary, summaries
 
-_FEW = 8  # names, which are all shown
+_FEW = 12  # names, which are all shown
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,12 @@ def tidy(columns: Columns, question: Question) -> Table:
     columns.keep_only([*question.naming, *numeric])
     columns = columns.given(numeric)
     names, notes = filled_names(columns, question)
-    found = [] if question.all_rows or is_race_log(columns) else summaries(columns, question, names)
+    unnamed = columns.unnamed(question.columns)
+    found = (
+        []
+        if question.all_rows or is_race_log(columns)
+        else summaries(columns, question, names, unnamed)
+    )
     for fate, sentence in (
         ("summary", "Left out as a summary of the other rows: {}."),
         ("doubtful", "Kept, though it may be a summary of the other rows: {}."),
@@ -82,7 +87,7 @@ def tidy(columns: Columns, question: Question) -> Table:
             notes.append(sentence.format(listed(alike, _FEW)))
     if left_out := [one.rows for one in found if one.fate == "summary"]:
         columns = columns.without(np.any(left_out, axis=0))
-    is_lower, why = direction(columns, question, names)
+    is_lower, why = direction(columns, question, names, unnamed)
     outcome = "outcome" if question.outcome == OUTCOME else quote(question.outcome)
     better = f"A {'lower' if is_lower else 'higher'} {outcome} is better, since {why}"
     return Table(

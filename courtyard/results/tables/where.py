@@ -9,7 +9,7 @@ import pandas as pd
 from courtyard.checks import InputError
 from courtyard.formatting import counted, listed
 from courtyard.results.tables.columns import Columns
-from courtyard.results.tables.names import filled_down
+from courtyard.results.tables.names import filled_names
 from courtyard.results.tables.question import RACE_COLUMNS, Question
 from courtyard.results.tables.shapes import noted
 from courtyard.results.tables.spelling import column_key, label, quote
@@ -39,12 +39,14 @@ def chosen_rows(table: pd.DataFrame, question: Question, where: Where) -> pd.Dat
     """The rows that meet every condition. `attrs["chosen"]` keeps what they all have in common."""
     if not where:
         return table
+    # A name that is written once, at the head of its block, could be in a row that is left out.
+    filled, notes = filled_names(Columns(table), question)
+    for column, labels in filled.items() if notes else ():
+        table = table.assign(**{Columns(table).header(column): labels.at(slice(None))})
     columns, kept = Columns(table), np.ones(len(table), bool)
     chosen, conditions = dict(table.attrs.get("chosen", {})), []
     for key, values in where.items():
         column, labels = column_of(key), columns.labels(column_of(key))
-        if column in question.by:
-            labels = filled_down(labels)
         names = labels.names.to_pylist()
         values = values if isinstance(values, list | tuple | set) else [values]
         codes = [code for value in values for code in _codes(names, label(value), column)]
@@ -67,7 +69,7 @@ def chosen_rows(table: pd.DataFrame, question: Question, where: Where) -> pd.Dat
     note = (
         f"Left out as asked: {counted(int((~kept).sum()), 'row')} where {', or '.join(conditions)}."
     )
-    return noted(result, table, note)
+    return noted(result, table, *notes, note)
 
 
 def _codes(names: list[str], value: str, column: str) -> list[int]:

@@ -49,7 +49,7 @@ def markdown_sheets(text: str, header: tuple[int, ...]) -> list[Sheet]:
     if len(tables) > 1:
         raise InputError(
             f"A second table starts in row {tables[1][0][0]}. Join the two, or choose one by the "
-            f"row of its header, as in --header {tables[1][0][0]}."
+            f"row of its header, as in --header {tables[0][0][0]} for the first."
         )
     for number, cells in tables[0] if tables else ():
         # The parser pads or cuts every row to the header's width, and says nothing.

@@ -7,7 +7,7 @@ from courtyard.results.tables.summaries.by_arithmetic import by_arithmetic
 from courtyard.results.tables.summaries.by_name import Summary, by_name
 
 
-def summaries(columns: Columns, question: Question, names: Names) -> list[Summary]:
+def summaries(columns: Columns, question: Question, names: Names, unnamed: Names) -> list[Summary]:
     numbers = [
         columns.glance(column, counts=column == question.successes)
         for column in (question.outcome, *question.proxies)
@@ -17,7 +17,7 @@ def summaries(columns: Columns, question: Question, names: Names) -> list[Summar
         trials = columns.numbers(question.trials, counts=True)
     named = by_name(columns, question, names, numbers, trials)
     sure = [one for one in named if one.fate == "summary"]
-    computed = by_arithmetic(columns, question, names, numbers, trials, sure)
+    computed = by_arithmetic(question, names, unnamed, numbers, trials, sure)
     # The arithmetic has the last word on a name, and a proof the last word on a doubt.
     found = sorted(
         [*named, *computed], key=lambda one: ("name only", "doubtful", "summary").index(one.fate)

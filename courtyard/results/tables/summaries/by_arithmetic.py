@@ -13,8 +13,8 @@ import pandas as pd
 
 from courtyard.arrays import Floats
 from courtyard.pacing import checkpoint
-from courtyard.results.tables.columns import Columns, Numbers
-from courtyard.results.tables.labels import combined
+from courtyard.results.tables.columns import Numbers
+from courtyard.results.tables.labels import Labels, combined
 from courtyard.results.tables.names import Names, joined_names
 from courtyard.results.tables.question import OWN_TRIAL, Question, distinct
 from courtyard.results.tables.summaries.by_name import SUGGESTIVE, Summary
@@ -23,7 +23,7 @@ _SURE, _DOUBTFUL = 0.004, 0.2  # chances of luck, which are estimated on the hig
 _BY_NAME, _BY_MISFIT = 0.005, 100  # factors for a name like "Aggregate", and a proxy that differs
 _MOST_ROWS, _MOST_CELLS = 100_000, 1_000_000  # a larger table is a raw log
 _MOST_IN_A_ROW, _MOST_SHARING = 120, 500  # entries, for subsets to be searched
-_MOST_COLUMNS, _MOST_WEIGHED, _MOST_FOUND = 30, 40, 50
+_MOST_WEIGHED, _MOST_FOUND = 40, 50
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,9 +52,9 @@ class _Grid:
 
 
 def by_arithmetic(
-    columns: Columns,
     question: Question,
     names: Names,
+    unnamed: Names,
     numbers: list[Numbers],
     trials: Floats,
     known: Sequence[Summary],
@@ -74,7 +74,7 @@ def by_arithmetic(
         firsts = rows[np.unique(entry, return_index=True)[1]]
         with np.errstate(all="ignore"):
             grids = _grids(numbers, trials, rows, case, entry)
-            sharing = _sharing(columns, question, names, firsts)
+            sharing = _sharing([*names.values(), *unnamed.values()], firsts)
             for one, chance in _search(grids, sharing, labels.at(firsts)):
                 if chance >= _SURE and naming[0] in question.repeats:
                     break  # some run or trial is always near the mean, and is not worth a doubt
@@ -126,15 +126,12 @@ def _grids(
     return grids
 
 
-def _sharing(columns: Columns, question: Question, names: Names, firsts: np.ndarray) -> np.ndarray:
+def _sharing(columns: list[Labels], firsts: np.ndarray) -> np.ndarray:
     """[subset, entry]: the entries that share a value of some column, such as a suite's name."""
     sets = [np.empty((0, len(firsts)), bool)]
     if len(firsts) <= _MOST_SHARING:
-        named = {columns.place(name) for name in question.columns if columns.has(name)}
-        places = [place for place in range(len(columns.headers)) if place not in named]
-        cells = columns.table.iloc[firsts, places[:_MOST_COLUMNS]].astype(str).to_numpy().T
-        for values in (*(labels.codes[firsts] for labels in names.values()), *cells):
-            codes = pd.factorize(values, use_na_sentinel=False)[0]
+        for labels in columns:
+            codes = pd.factorize(labels.codes[firsts])[0]
             sizes = np.bincount(codes)
             sets.append(codes == np.flatnonzero((sizes > 1) & (sizes < len(codes)))[:, None])
     return np.unique(np.concatenate(sets), axis=0)[:_MOST_SHARING]

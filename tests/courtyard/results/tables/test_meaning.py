@@ -39,7 +39,7 @@ def test_a_mark_turns_the_outcome_wherever_its_name_stands(mark):
         audit(long(wide), model="model", real="real", trial_id="task"),
     ):
         assert answer.standings.winner == "good"
-        assert "A lower" in answer.understood and "is marked so" in answer.understood
+        assert "A lower" in answer.understood and "since the table says" in answer.understood
 
 
 @pytest.mark.parametrize(
@@ -70,6 +70,42 @@ def test_the_advice_on_marks_that_disagree_works():
 def test_an_arrow_in_one_models_name_turns_nothing():
     wide = errors(*"xyz").rename(index={"mid": "mid, lr ↓"})
     assert audit(wide.T.rename_axis("task"), wide=True, by="task").across.winner == "bad"
+
+
+def test_marks_in_a_column_of_their_own_count_unless_they_follow_the_models():
+    table = long(errors(*"xyz"))
+    assert audit(table.assign(sign="↓"), **LONG).across.winner == "good"
+    assert audit(table.assign(moved=np.repeat([*"↓↑↓"], 3)), **LONG).across.winner == "bad"
+    with pytest.raises(InputError, match="point both ways"):
+        audit(table.assign(metric=["acc ↑", "ppl ↓", "ppl ↓"] * 3), **LONG)
+
+
+def test_a_mark_on_the_average_alone_is_not_ignored():
+    wide = errors(*"xyz").assign(**{"Avg. ↓": ERRORS.mean(1).round(2)})
+    for table, asked in ((wide, {"model": "model", "task": [*"xyz"]}), (long(wide), LONG)):
+        with pytest.raises(InputError, match=r"Lower is better in 'Avg\. ↓'.*add --real-lower"):
+            audit(table, **asked)
+        assert audit(table, **asked, real_lower=True).across.winner == "good"
+
+
+def test_rows_are_chosen_after_a_name_that_is_written_once_has_filled_its_block():
+    rows = [
+        "x,a,acc,1",
+        ",a,f1,5",
+        ",b,acc,2",
+        ",b,f1,3",
+        "y,a,acc,1",
+        ",a,f1,6",
+        ",b,acc,3",
+        ",b,f1,2",
+    ]
+    table = "\n".join(["task,model,metric,real", *rows]).encode()
+    with pytest.raises(InputError, match=r"They differ in 'metric'.*--where"):
+        audit(table, **LONG)
+    assert [one.rate for one in audit(table, **LONG, where={"metric": "f1"}).across.models] == [
+        5.5,
+        2.5,
+    ]
 
 
 def suites(seed=0, tasks=8):
@@ -274,5 +310,5 @@ def test_every_answer_opens_with_what_was_understood():
     assert answer.understood in answer.to_latex()
     assert str(compare("a ↓,b ↓\n1,0\n0,".encode(), wide=True)).startswith(
         "Read as 2 policies ('a ↓' and 'b ↓'): each cell is one trial, with 1 to 2 trials per "
-        "policy. A lower outcome is better, since 'a ↓' is marked so. No row was left out.\n"
+        "policy. A lower outcome is better, since the table says 'a ↓'. No row was left out.\n"
     )
