@@ -11,7 +11,7 @@ from app.audit.formats import CHARTS, FORMATS
 from app.cli import Commands
 from app.cli._options import Once
 from app.cli._table_options import add_table_options, table_options
-from courtyard import checks
+from app.cli.price import share
 from courtyard.checks import InputError
 from courtyard.files import write_whole
 from courtyard.formatting import listed
@@ -57,7 +57,7 @@ def add_commands(commands: Commands) -> None:
         "--join", metavar="FILE", nargs="+", action=Once, help="more tables, which hold proxies"
     )
     output = parser.add_argument_group("output")
-    output.add_argument("--gap", type=_gap, action=Once, help="the gap to plan for (rates: 0.1)")
+    output.add_argument("--gap", type=share, action=Once, help="the gap to plan for (rates: 0.1)")
     output.add_argument("--figure", metavar="FILE", type=Path, help="also save a PDF, SVG or PNG")
     output.add_argument("--chart", choices=CHARTS, action=Once, help="what --figure shows")
     output.add_argument("--proxy", metavar="COL", action=Once, help="the proxy of --chart scatter")
@@ -99,9 +99,3 @@ def run(arguments: Namespace) -> None:
         notes += answer.notes
     for note in dict.fromkeys([*notes, *(str(warning.message) for warning in caught)]):
         print(f"Note: {note}", file=sys.stderr)
-
-
-def _gap(text: str) -> Any:
-    """A number, or a percentage. The audit refuses anything else."""
-    value = checks.parsed(text.removesuffix("%"))
-    return value / 100 if text.endswith("%") and not isinstance(value, str) else value

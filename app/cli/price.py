@@ -52,13 +52,14 @@ def run_price(arguments: Namespace) -> None:
     launches = launches_to_tell(*asked)
     if launches is None:
         reason = "The rates are equal, so no number of launches tells them apart."
-        early = dict.fromkeys(["limit", "mean_launches", "power"] * arguments.early)
+        early = dict.fromkeys(["limit", "mean_launches", "power"] if arguments.early else [])
         return _answer(arguments, reason, launches=None, **early, reason=reason)
     if arguments.early:
         return _price_early(arguments, launches)
+    test = "exact test, " if is_exact(*asked) else ""
     sentence = (
         f"Telling {_percent(p1)} from {_percent(p2)} takes {_launches(launches)} per policy "
-        f"({'exact test, ' * is_exact(*asked)}two-sided level {alpha:g}, power {_percent(power)})."
+        f"({test}two-sided level {alpha:g}, power {_percent(power)})."
     )
     _answer(arguments, sentence, launches=launches)
 

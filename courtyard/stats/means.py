@@ -1,7 +1,7 @@
 """Student's intervals and tests, for graded trials and for runs. P-values are two-sided."""
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.special import comb, stdtr, stdtrit
@@ -10,20 +10,21 @@ from courtyard.arrays import Floats
 
 
 class Estimate(NamedTuple):
-    """A value with its standard error, which is NaN where the data show no noise to measure."""
+    """A value or an array of them, with a standard error that is NaN where no noise shows."""
 
-    value: float
-    error: float
-    freedom: float
-    p_value: float  # that the true value is 0
+    value: Any
+    error: Any
+    freedom: Any
+    p_value: Any  # that the true value is 0
 
-    def interval(self, level: float = 0.05) -> tuple[float, float]:
-        margin = float(stdtrit(self.freedom, 1 - level / 2)) * self.error
+    def interval(self, level: float = 0.05) -> tuple[Any, Any]:
+        margin = stdtrit(self.freedom, 1 - level / 2) * self.error
         return self.value - margin, self.value + margin
 
 
-def student(value: float, error: float, freedom: float) -> Estimate:
-    return Estimate(value, error, freedom, float(2 * stdtr(freedom, -abs(value) / error)))
+def student(value: Any, error: Any, freedom: Any) -> Estimate:
+    p_value = 2 * stdtr(freedom, -abs(value) / error)
+    return Estimate(value, error, freedom, p_value if np.ndim(p_value) else float(p_value))
 
 
 def mean(values: Floats) -> Estimate:
@@ -31,9 +32,8 @@ def mean(values: Floats) -> Estimate:
     n, value = len(values), float(values.mean())
     if variance := _variance(values):
         return student(value, math.sqrt(variance / n), n - 1)
-    return Estimate(
-        value, math.nan, 1, 2.0 ** (1 - n) if value else 1.0
-    )  # all of one sign, by luck
+    all_of_one_sign = 2.0 ** (1 - n)  # by luck
+    return Estimate(value, math.nan, 1, all_of_one_sign if value else 1.0)
 
 
 def difference(a: Floats, b: Floats) -> Estimate:

@@ -6,28 +6,15 @@ On these tasks, only the trials are noise. On tasks like these, the tasks are a 
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import stdtr, stdtrit
 
 from courtyard.arrays import Floats
-
-
-class Estimates(NamedTuple):
-    """Arrays of values and their standard errors, which are NaN where no noise can be measured."""
-
-    value: Floats
-    error: Floats
-    freedom: Floats
-    p_value: Floats  # two-sided, that the true value is 0
-
-    def interval(self, level: float = 0.05) -> tuple[Floats, Floats]:
-        margin = stdtrit(self.freedom, 1 - level / 2) * self.error
-        return self.value - margin, self.value + margin
+from courtyard.stats.means import Estimate, student
 
 
 class Claims(NamedTuple):
     tasks: np.ndarray
-    these: Estimates  # the same as `new` where it is not `is_stratified`
-    new: Estimates
+    these: Estimate  # the same as `new` where it is not `is_stratified`
+    new: Estimate
     is_stratified: np.ndarray
 
 
@@ -56,13 +43,9 @@ def claims(
         # Tasks can agree by luck, so their scatter is never taken as less than the trials' own.
         error = np.where(tasks > 1, np.fmax(between, within), np.nan)
         new = student(mean, np.where(error > 0, error, np.nan), np.maximum(tasks - 1, 1))
-    all_one_way = np.where((tasks > 1) & (mean != 0), 2.0 ** (1 - tasks), 1)
+    all_of_one_sign = np.where((tasks > 1) & (mean != 0), 2.0 ** (1 - tasks), 1)
     is_stratified = within > 0
-    p_new = np.where(error > 0, new.p_value, all_one_way)
+    p_new = np.where(error > 0, new.p_value, all_of_one_sign)
     new = new._replace(p_value=np.where(is_stratified, np.fmax(p_new, these.p_value), p_new))
     chosen = (np.where(is_stratified, one, other) for one, other in zip(these, new, strict=True))
-    return Claims(tasks, Estimates(*chosen), new, is_stratified)
-
-
-def student(value: Floats, error: Floats, freedom: Floats) -> Estimates:
-    return Estimates(value, error, freedom, 2 * stdtr(freedom, -np.abs(value) / error))
+    return Claims(tasks, Estimate(*chosen), new, is_stratified)

@@ -92,7 +92,7 @@ def test_a_stored_csv_waits_for_its_limit_and_gives_the_verdict_that_it_gave(lim
         {"policies": "old, new", "limit": "30", "alpha": "0,7 %"},
         {"policies": '=1+1\na,"b"; c\nNA\n-base', "scale": "-1 to 3"},
         {"policies": "1\n2\né\t x", "tasks": "fold\n+wipe", "limit": "12"},
-        {"policies": "a\nb", "tasks": "x, y, z", "scale": "0,5 to 4.5"},
+        {"policies": "a\nb", "tasks": "x ↓, y ↑, Total", "scale": "0,5 to 4.5"},
     ],
     ids=["exact", "names", "tasks", "scale"],
 )

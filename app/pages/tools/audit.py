@@ -28,15 +28,7 @@ from courtyard import checks
 from courtyard.checks import InputError
 from courtyard.formatting import listed
 from courtyard.results.audit import LEADERS, Audit, Auditor, Group, sentences, tables
-from courtyard.results.tables import (
-    SERVER,
-    Layout,
-    Question,
-    label,
-    parse_where,
-    read,
-    with_notes,
-)
+from courtyard.results.tables import SERVER, Layout, Question, label, parse_where, read, with_notes
 
 _PREVIEW_ROWS = 3
 _MOST_ROWS_DRAWN = 100

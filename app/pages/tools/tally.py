@@ -126,7 +126,7 @@ class TallyPage(Page):
         fields = tally_fields.fields_of(log) | {"deal": tally_fields.new_deal()}
         if not log.carries_rules:
             is_first_kind = len(log.policies) == 2 and not log.tasks and not log.rules.range
-            fields["limit"] = fields["limit"] or tally_fields.FIRST_LIMIT * is_first_kind
+            fields["limit"] = fields["limit"] or (tally_fields.FIRST_LIMIT if is_first_kind else "")
             fields["deal"] = ""
         if len(fields["taps"]) > tally_fields.LONGEST_TEXT:
             raise InputError("this file is too long for a tally. Read it with `courtyard compare`")

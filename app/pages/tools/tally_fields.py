@@ -67,7 +67,7 @@ def new_deal() -> str:
 
 def slot(policy: int, task: int) -> str:
     """A tap without its outcome."""
-    return string.ascii_lowercase[policy] + f"_{task + 1}" * (task > 0)
+    return string.ascii_lowercase[policy] + (f"_{task + 1}" if task else "")
 
 
 def plain(number: float) -> str:
@@ -104,7 +104,7 @@ def fields_of(log: Log) -> dict[str, str]:
     for policy, task, score in log.trials:
         place = slot(policy, task)
         letter = place[0].upper() if score and not rules.range else place[0]
-        taps.append(letter + plain(score) * bool(rules.range) + place[1:])
+        taps.append(letter + (plain(score) if rules.range else "") + place[1:])
     return {
         "policies": "\n".join(log.policies),
         "tasks": "\n".join(log.tasks if len(log.tasks) > 1 else ()),

@@ -5,10 +5,8 @@ Data runs one way through four stages, and none of it is written to disk or shar
 Code outside this package uses only the names below.
 """
 
-from courtyard.results.audit.analyse.across import Across
 from courtyard.results.audit.analyse.answer import Answer, Group
 from courtyard.results.audit.analyse.standing import LEADERS
-from courtyard.results.audit.analyse.trials import Trials
 from courtyard.results.audit.analyse.verdicts import Judgement
 from courtyard.results.audit.api import audit
 from courtyard.results.audit.auditor import Auditor
@@ -17,13 +15,11 @@ from courtyard.results.audit.words import sentences, tables
 
 __all__ = [
     "LEADERS",
-    "Across",
     "Answer",
     "Audit",
     "Auditor",
     "Group",
     "Judgement",
-    "Trials",
     "audit",
     "sentences",
     "tables",

@@ -22,20 +22,20 @@ from courtyard.results.audit.analyse.plan import NextRace, planned_race, with_pl
 from courtyard.results.audit.analyse.proxies import Paired, compare
 from courtyard.results.audit.analyse.standing import Standing
 from courtyard.results.audit.analyse.trials import Trials, as_raced, trials_so_far
-from courtyard.results.audit.analyse.verdicts import Overall, Verdict, judge, judge_overall
+from courtyard.results.audit.analyse.verdicts import (
+    BETTER,
+    WORSE,
+    Overall,
+    Verdict,
+    judge,
+    judge_overall,
+)
 from courtyard.results.audit.output.audit import Audit
 from courtyard.results.audit.tidy.grouping import Grouping
 from courtyard.results.audit.tidy.outcomes import plain_values, read_outcomes
 from courtyard.results.audit.words import opening
 from courtyard.results.race import Comparison, read_log
-from courtyard.results.tables import (
-    Columns,
-    Question,
-    Table,
-    is_race_log,
-    quote,
-    tidy,
-)
+from courtyard.results.tables import Columns, Question, Table, is_race_log, quote, tidy
 
 MOST_VERDICTS = 2500
 
@@ -118,10 +118,8 @@ class Auditor:
         if question.run:
             columns.refuse(np.isinf(outcomes.values), question.outcome, "cannot be averaged")
         # A new proxy can unmask a summary row or settle a decimal mark, so the values are the key.
-        key = (
-            replace(question, higher=(), lower=()),
-            _digest(outcomes.values, outcomes.trials, simulated),
-        )
+        values = _digest(outcomes.values, outcomes.trials, simulated)
+        key = replace(question, higher=(), lower=()), values
         return self._once(key, lambda: _analysed(Grouping(table, outcomes, simulated)))
 
     def _answer(self, table: Table, gap: float | None) -> Audit:
@@ -219,11 +217,9 @@ def _planned(real: _Outcomes, gap: float | None) -> _Choices:
     if across and standing and across.unit != "group" and not across.scales:
         across = with_plan(across, standing, gap, len(groups))
     whole, standing = (across, standing) if groups[1:] else (by_group[0], real.standings[0])
-    return (
-        by_group,
-        across,
-        planned_race(whole, standing, groups) if whole and standing and not whole.lost else None,
-    )
+    if not (whole and standing) or whole.lost:
+        return by_group, across, None
+    return by_group, across, planned_race(whole, standing, groups)
 
 
 def _raced(real: _Outcomes, race: Comparison) -> _Choices:
@@ -233,12 +229,14 @@ def _raced(real: _Outcomes, race: Comparison) -> _Choices:
     return [one and as_raced(one, race.still_in) for one in real.trials], across, None
 
 
-def _verdict(answer: Audit) -> Hashable:
+def _verdict(answer: Audit) -> object:
     """What a reader would act on."""
     trials, across = answer.standings, answer.across
     choice = trials and (trials.winner, len(trials.could_be_best) == 1)
-    directions = {name: one.direction for name, one in answer.headline.items()}
-    return choice, across and across.holds_on_new_tasks, frozenset(directions.items())
+    directions = {
+        (name, v.direction) for name, v in answer.headline.items() if v.direction in (BETTER, WORSE)
+    }
+    return choice, across and across.holds_on_new_tasks, directions
 
 
 def _digest(*columns: Floats | None) -> bytes:

@@ -8,9 +8,9 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 import pandas as pd
 
-from courtyard.checks import InputError, quoted
+from courtyard.checks import InputError
 from courtyard.results.race.log import Log
-from courtyard.results.tables import Columns
+from courtyard.results.tables import Columns, quote
 from courtyard.stats.order import log_chance_sorted
 
 _AS_RUN = "The verdict depends on the order, so list and number the trials as they were run."
@@ -45,8 +45,8 @@ def _check_rising(columns: Columns, policy: str, rows: np.ndarray, ids: np.ndarr
     if falls:
         late = falls[0]
         raise InputError(
-            f"Row {columns.row(rows[late])} holds trial {quoted(ids[late])} of {quoted(policy)} "
-            f"after its trial {quoted(ids[late - 1])}. {_AS_RUN} If the ids are those of starts "
+            f"Row {columns.row(rows[late])} holds trial {quote(ids[late])} of {quote(policy)} "
+            f"after its trial {quote(ids[late - 1])}. {_AS_RUN} If the ids are those of starts "
             "that were dealt at random, add a column that counts the rounds, and name that one."
         )
 
@@ -75,11 +75,11 @@ def _check_partners(first: str, a: list[str], second: str, b: list[str]) -> None
         for trial, owner, other, theirs in ((of_a, first, second, b), (of_b, second, first, a)):
             if trial not in theirs:
                 raise InputError(
-                    f"Trial {quoted(trial)} of {quoted(owner)} has no partner: {quoted(other)} has "
+                    f"Trial {quote(trial)} of {quote(owner)} has no partner: {quote(other)} has "
                     "no trial of that name. Give all the trials of a round the same one, or add "
                     "the missing row."
                 )
         raise InputError(
-            f"{quoted(first)} has trial {quoted(of_a)} before {quoted(of_b)}, and "
-            f"{quoted(second)} has it after. {_AS_RUN}"
+            f"{quote(first)} has trial {quote(of_a)} before {quote(of_b)}, and "
+            f"{quote(second)} has it after. {_AS_RUN}"
         )

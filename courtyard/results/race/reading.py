@@ -7,11 +7,18 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from courtyard.checks import InputError, quoted
+from courtyard.checks import InputError
 from courtyard.formatting import listed
 from courtyard.results.race.log import Log, Trial
 from courtyard.results.race.order import check_ids, check_unsorted
-from courtyard.results.tables import RACE_COLUMNS, Columns, Table, checked_names, joined_names
+from courtyard.results.tables import (
+    RACE_COLUMNS,
+    Columns,
+    Table,
+    check_names,
+    joined_names,
+    quote,
+)
 from courtyard.stats.race import POLICIES, Rules
 
 _NUMBER = r"\s*(-?\d+(?:[.,]\d+)?)\s*"
@@ -25,7 +32,7 @@ def parse_range(text: str) -> tuple[float, float]:
     found = _RANGE.fullmatch(text.replace("−", "-"))
     if not found or _UNCLEAR.search(text):
         raise InputError(
-            f"write the lowest and the highest score, such as 0,4 or 0 to 1000, not {quoted(text)}"
+            f"write the lowest and the highest score, such as 0,4 or 0 to 1000, not {quote(text)}"
         )
     low, high = (float(end.replace(",", ".")) for end in found.groups())
     return low, high
@@ -43,9 +50,9 @@ def read_log(table: Table, given: Mapping[str, Any]) -> Log:
     rules = _agreed(carried, {**given, "lower_is_better": question.real_lower})
     scores = columns.numbers(real)
     run = ~np.isnan(scores)  # a prepared sheet has rows that are still to be filled in
-    labels, notes = checked_names(columns, question, table.names, run, is_race=True)
+    check_names(columns, question, table.names, run, is_race=True)
     names, tasks, ids = (
-        np.where(columns.listed, joined_names(labels, parts).at(slice(None)), "")
+        np.where(columns.listed, joined_names(table.names, parts).at(slice(None)), "")
         for parts in (question.model, question.by, [question.trial_id])
     )
     policies, task_names = _policies(names, tasks, question.model[0]), _distinct(tasks)
@@ -61,9 +68,7 @@ def read_log(table: Table, given: Mapping[str, Any]) -> Log:
         own = rows.to_numpy()
         check_ids(columns, ids, {name: own[policy[own] == n] for n, name in enumerate(policies)})
     trials = list(map(Trial, policy[run].tolist(), task[run].tolist(), scores[run].tolist()))
-    log = Log(
-        policies, task_names, trials, rules, bool(carried), table.reading, (*table.notes, *notes)
-    )
+    log = Log(policies, task_names, trials, rules, bool(carried), table.reading, table.notes)
     check_unsorted(log)
     return log
 
@@ -112,7 +117,7 @@ def _agreed(carried: Mapping[str, Any], given: Mapping[str, Any]) -> Rules:
 
 def _two_ends(ends: Any) -> tuple[Any, ...]:
     if np.shape(ends) != (2,):
-        raise InputError(f"the range must be two numbers, such as (0, 4), not {quoted(ends)}")
+        raise InputError(f"the range must be two numbers, such as (0, 4), not {ends!r:.60}")
     return tuple(ends)
 
 
@@ -132,8 +137,8 @@ def _policies(names: np.ndarray, tasks: np.ndarray, column: str) -> tuple[str, .
             cure = "Find the contenders with `courtyard audit`, and race those on fresh trials."
         raise InputError(
             f"A race takes {POLICIES[0]} to {POLICIES[1]} policies, and the column "
-            f"{quoted(column)} names {len(policies):,}: "
-            f"{listed([*map(quoted, policies)]) or 'none'}. {cure}"
+            f"{quote(column)} names {len(policies):,}: "
+            f"{listed([*map(quote, policies)]) or 'none'}. {cure}"
         )
     return policies
 

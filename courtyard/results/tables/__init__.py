@@ -9,7 +9,7 @@ from courtyard.results.tables.columns import Columns
 from courtyard.results.tables.formats.table import Header, read_table
 from courtyard.results.tables.labels import combined
 from courtyard.results.tables.limits import LOCAL, SERVER
-from courtyard.results.tables.names import checked_names, joined_names, row_keys, step_numbers
+from courtyard.results.tables.names import check_names, joined_names, row_keys, step_numbers
 from courtyard.results.tables.question import (
     FILE,
     MODEL,
@@ -47,7 +47,7 @@ __all__ = [
     "Table",
     "Where",
     "arrow",
-    "checked_names",
+    "check_names",
     "combined",
     "distinct",
     "is_race_log",

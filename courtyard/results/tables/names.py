@@ -43,10 +43,10 @@ def _filled_down(labels: Labels) -> Labels:
     return Labels(heads[np.cumsum(written) - 1], labels.names)
 
 
-def checked_names(
+def check_names(
     columns: Columns, question: Question, names: Names, measured: np.ndarray, is_race: bool = False
-) -> tuple[Names, list[str]]:
-    """The names in one spelling each. Refuses `measured` rows that are unnamed or repeated."""
+) -> None:
+    """Refuses `measured` rows that are unnamed or repeated."""
     for parts in (question.model, *((column,) for column in (*question.by, *question.repeats))):
         unnamed = measured & np.all([names[column].codes == 0 for column in parts], axis=0)
         columns.refuse(unnamed, parts[0], "is empty, so the row has no name")
@@ -63,6 +63,10 @@ def checked_names(
         elif _are_copies(columns, repeats):
             cure = "They are identical, so delete one."
         raise InputError(f"{rows} both hold {_described(question, names, first)}. {cure}")
+
+
+def merged_names(question: Question, names: Names, measured: np.ndarray) -> tuple[Names, list[str]]:
+    """The names of groups and models in one spelling each."""
     notes: list[str] = []
     for column in (*question.by, *question.model):
         alike, note = _in_one_spelling(names[column], column)

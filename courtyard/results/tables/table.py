@@ -8,7 +8,7 @@ import numpy as np
 from courtyard.formatting import counted, listed
 from courtyard.results.tables.columns import Columns
 from courtyard.results.tables.direction import direction
-from courtyard.results.tables.names import Names, filled_names
+from courtyard.results.tables.names import Names, filled_names, merged_names
 from courtyard.results.tables.question import OUTCOME, RACE_COLUMNS, Question
 from courtyard.results.tables.spelling import quote
 from courtyard.results.tables.summaries import Summary, summaries
@@ -72,6 +72,8 @@ def tidy(columns: Columns, question: Question) -> Table:
     columns.keep_only([*question.naming, *numeric])
     columns = columns.given(numeric)
     names, notes = filled_names(columns, question)
+    measured = ~np.isnan(columns.glance(question.outcome, counts=bool(question.successes)).values)
+    names, on_spellings = merged_names(question, names, measured)
     unnamed = columns.unnamed(question.columns)
     found = (
         []
@@ -87,7 +89,10 @@ def tidy(columns: Columns, question: Question) -> Table:
             notes.append(sentence.format(listed(alike, _FEW)))
     if left_out := [one.rows for one in found if one.fate == "summary"]:
         columns = columns.without(np.any(left_out, axis=0))
-    is_lower, why = direction(columns, question, names, unnamed)
+    if is_race_log(columns):  # a tally's task may be called "press ↓", and has never turned it
+        is_lower, why = direction(columns, replace(question, by=()), {}, {})
+    else:
+        is_lower, why = direction(columns, question, names, unnamed)
     outcome = "outcome" if question.outcome == OUTCOME else quote(question.outcome)
     better = f"A {'lower' if is_lower else 'higher'} {outcome} is better, since {why}"
     return Table(
@@ -96,7 +101,7 @@ def tidy(columns: Columns, question: Question) -> Table:
         names,
         Reading(_piece(columns, question), better),
         [one for one in found if one.fate == "doubtful"],
-        (*columns.table.attrs.get("notes", ()), *notes),
+        (*columns.table.attrs.get("notes", ()), *notes, *on_spellings),
     )
 
 

@@ -20,7 +20,6 @@ from courtyard.pacing import checkpoint
 from courtyard.results.audit.tidy.results import Results
 from courtyard.stats import means, power, rates
 from courtyard.stats.assisted import assisted_interval
-from courtyard.stats.stratified import student
 
 SHARED = 0.9  # two models are paired if this much of each one's trials is the other's too
 
@@ -110,7 +109,7 @@ class Evidence(ABC):
             freedom = (noise[a] + noise[b]) ** 2 / sum(
                 noise[one] ** 2 / (self.trials[one] - 1) for one in (a, b)
             )
-            found = student(merit[a] - merit[b], np.sqrt(noise[a] + noise[b]), freedom)
+            found = means.student(merit[a] - merit[b], np.sqrt(noise[a] + noise[b]), freedom)
         return Gaps(found.value, found.p_value, *_assisted(len(a)), found.interval)
 
     @abstractmethod

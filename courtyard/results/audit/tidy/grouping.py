@@ -19,7 +19,7 @@ from courtyard.results.tables import (
     OWN_TRIAL,
     Columns,
     Table,
-    checked_names,
+    check_names,
     combined,
     joined_names,
     quote,
@@ -44,8 +44,8 @@ class Grouping:
         if not self._is_real.any():
             raise InputError(f"No row has a real outcome in {quote(question.outcome)}.")
         used = self._is_real if simulated is None else self._is_real | ~np.isnan(simulated)
-        self._names, self.notes = checked_names(columns, question, table.names, used)
-        self.notes += outcomes.notes
+        check_names(columns, question, table.names, used)
+        self._names, self.notes = table.names, list(outcomes.notes)
         # With steps each run is a group, in which its checkpoints compete.
         self._owners = [*question.model, *filter(None, [question.run])]
         self._by = list(dict.fromkeys([*question.by, *(self._owners if question.step else ())]))

@@ -155,11 +155,11 @@ def _on_a_settled_choice(answer: Answer, trials: Trials) -> Iterator[str]:
 
 def _on_missing_trials(answer: Answer) -> str:
     question = answer.question
-    ways = ["a row for each trial (--trial-id)"]
+    sources = ["a row for each trial (--trial-id)"]
     if not question.trials:
-        ways.insert(0, "the trials behind each outcome (--trials)")
+        sources.insert(0, "the trials behind each outcome (--trials)")
     if not question.step:
-        ways.append("a row for each seed (--run)")
+        sources.append("a row for each seed (--run)")
     if question.trial_id or question.run:
-        ways = ["two or more trials or runs of each model in each group"]
-    return f"Give {', or '.join(ways)}, and the audit will say how much of each gap is luck."
+        sources = ["two or more trials or runs of each model in each group"]
+    return f"Give {', or '.join(sources)}, and the audit will say how much of each gap is luck."

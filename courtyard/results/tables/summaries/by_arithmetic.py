@@ -36,7 +36,7 @@ class _Grid:
 
     def misfits(self, sets: Floats, subset: np.ndarray, entry: np.ndarray, cases: slice) -> Floats:
         """[kind, case, pair]: how far each entry is from the sum, the mean and the weighted mean of
-        its subset's other members. It is NaN for an empty cell, and infinite beyond rounding."""
+        its subset's other members. Beyond rounding it is infinite, or NaN where a cell is empty."""
         values, weights = self.values[cases], self.weights[cases] * np.isfinite(self.values[cases])
 
         def total(of: Floats) -> Floats:
@@ -48,7 +48,8 @@ class _Grid:
         finest = self.step.min()
         theirs = [count * (finest if finest < 1 else 0), *np.full((2, *count.shape), finest)]
         fits = misfits <= (self.step[entry] + theirs) / 2 + 1e-6 * abs(own)
-        return np.where(fits | np.isnan(own), misfits, np.inf)
+        lacks_one = count == sets.sum(1)[subset] - sets[subset, entry] - 1  # it may have counted
+        return np.where(fits, misfits, np.where(np.isnan(own) | lacks_one, np.nan, np.inf))
 
 
 def by_arithmetic(
@@ -196,7 +197,9 @@ def _luck(grids: list[_Grid], members: Floats, entry: int) -> float:
     chance, before = 1.0, np.zeros((1, len(peers)))
     for grid in grids:
         kinds = grid.misfits(members[None], np.array([0]), np.array([entry]), slice(None))[..., 0]
-        misfit = kinds[np.nansum(kinds, axis=1).argmin()]
+        misfit = min(
+            kinds, key=lambda kind: (np.isinf(kind).any(), np.isnan(kind).sum(), np.nansum(kind))
+        )
         if np.isinf(misfit).any():
             chance *= np.inf if grid is grids[0] else _BY_MISFIT
             continue

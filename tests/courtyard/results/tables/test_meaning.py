@@ -139,6 +139,14 @@ def test_several_summaries_are_known_by_their_arithmetic(with_summaries):
     assert len(audit(table, **COUNTS, all_rows=True).groups) > 8
 
 
+def test_a_slip_of_case_or_an_empty_cell_does_not_hide_a_summary():
+    table = pd.concat([suites(), summed(suites(), "Hardware")], ignore_index=True)
+    for row, column, cell in ((0, "task", "T0"), (24, "task", "hardware"), (0, "k", np.nan)):
+        slipped = table.astype({"k": float})
+        slipped.loc[row, column] = cell
+        assert len(audit(slipped, **COUNTS).groups) == 8
+
+
 def test_a_sum_in_all_models_but_one_or_over_any_other_subset_is_a_task():
     table = suites()
     nearly = summed(table, "t8").assign(k=lambda rows: rows.k + np.array([0, 0, 1]))
