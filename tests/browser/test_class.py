@@ -16,6 +16,9 @@ from tests.browser.classroom import PHONE, ask, counts, play, press, shows, star
 from tests.serving import ROOT, Server, wait_until
 
 BACKDROP = "getComputedStyle(document.querySelector('#class'), '::backdrop').backgroundColor"
+COLLECT_NOTES = """window.allNotes = ""
+new MutationObserver(() => (allNotes += document.querySelector("#notes")?.textContent ?? ""))
+  .observe(document, { childList: true, subtree: true })"""
 FILL_STORAGE = """() => {
   for (let size = 2 ** 23, n = 0; size >= 1; ) {
     try { localStorage.setItem(`filler ${n++}`, "x".repeat(size)) } catch { size /= 2 }
@@ -23,8 +26,9 @@ FILL_STORAGE = """() => {
 }"""
 
 
-@pytest.fixture
+@pytest.fixture(scope="module")
 def own_server():
+    """For the tests that kill it, and start it again."""
     with Server() as running:
         yield running
         assert "Traceback" not in running.output
@@ -76,15 +80,17 @@ def test_a_lecture_outlives_a_restart(visit, own_server):
     assert counts(lecturer) == counts(phone) == [[1], [2], [0], [0]]
 
     press(lecturer, "Vote again")
-    vote(ann, "about 170 launches")
     vote(phone, "about 170 launches")
-    shows(lecturer, "2 of 3 have voted")
+    shows(lecturer, "1 of 3 have voted")
     phone.page.goto("about:blank")  # asleep: only the lecturer's browser can speak for this vote
+    lecturer.page.context.set_offline(True)
+    shows(lecturer, "stored in this browser", "#class-bar")
+    vote(ann, "about 170 launches")  # and only her own browser for this one
     assert "Traceback" not in own_server.output
     own_server.kill()
-    shows(lecturer, "stored in this browser", "#class-bar")
     press(ben, "about 50 launches")
     own_server.start()
+    lecturer.page.context.set_offline(False)
     shows(lecturer, "3 of 3 have voted")
     lecturer.reload()
     shows(lecturer, "3 of 3 have voted")
@@ -175,6 +181,9 @@ def test_a_full_storage_is_named_and_a_class_that_is_gone_is_not_awaited_for_eve
 def test_a_vote_counts_if_it_was_tapped_in_time_and_a_phone_is_told_if_not(visit, server):
     lecturer = start_class(visit, f"{server.url}?page=glossary")
     phones = early, late, voted = [visit(f"?class={lecturer.code}", **PHONE) for _ in range(3)]
+    for phone, days in (early, 1), (late, -1):  # a phone's clock may be far out
+        phone.page.clock.set_system_time(time.time() + days * 86400)
+        phone.reload()
     ask(lecturer, "price.cost")
     vote(voted, "about 20 launches")
     for phone in early, late:
@@ -196,8 +205,9 @@ def test_a_vote_counts_if_it_was_tapped_in_time_and_a_phone_is_told_if_not(visit
     shows(late, "You did not vote")
     expect(lecturer.page.get_by_text("will still be added")).to_be_hidden()
     wait_until(lambda: counts(lecturer) == counts(voted) == [[1], [1], [0], [0]], 30)
+    voted.page.add_init_script(COLLECT_NOTES)
     shows(voted.reload(), "yours")
-    assert voted.text("#notes") == ""
+    assert voted.page.evaluate("allNotes") == ""
 
     late.page.context.set_offline(True)
     press(lecturer, "Save or end")
