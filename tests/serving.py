@@ -143,15 +143,24 @@ main(sys.argv[1:])
     return Server(command=command, port=port, **more)
 
 
-class SilentProxy:
-    """Passes TCP on to a local port. From `sleep()` to `wake()` it passes and closes nothing,
-    and the connections that it had by then stay dead, as a sleeping phone's do."""
+class Proxy:
+    """Passes TCP on to a local server, and fails as a network or a server does.
 
-    def __init__(self, port):
-        self._target, self._is_awake, self._live, self._sockets = port, True, set(), []
-        self._listener = socket.create_server(("127.0.0.1", 0))
-        self.url = f"http://localhost:{self._listener.getsockname()[1]}/"
-        threading.Thread(target=self._accept, daemon=True).start()
+    From `sleep()` to `wake()` it passes and closes nothing, and the connections that it had by then
+    stay dead, as a sleeping phone's do. `kill()`, and then `start()` with another server, is a
+    restart that takes no time.
+    """
+
+    def __init__(self, server):
+        self._is_awake, self._live, self._sockets = True, set(), []
+        self.port = free_port()
+        self.url = server.url.replace(str(server.port), str(self.port))
+        self.start(server)
+
+    def start(self, server):
+        self._listener = socket.create_server(("127.0.0.1", self.port))
+        forwarding = self._listener, server.port
+        threading.Thread(target=self._accept, args=forwarding, daemon=True).start()
 
     def sleep(self):
         self._is_awake, self._live = False, set()
@@ -159,17 +168,22 @@ class SilentProxy:
     def wake(self):
         self._is_awake = True
 
-    def close(self):
+    def kill(self, *_):
         for each in self._listener, *self._sockets:
             with contextlib.suppress(OSError):
                 each.shutdown(socket.SHUT_RDWR)
             each.close()
 
-    def _accept(self):
+    def __enter__(self):
+        return self
+
+    __exit__ = kill
+
+    def _accept(self, listener, port):
         with contextlib.suppress(OSError):
             while True:
-                near, _ = self._listener.accept()
-                far = socket.create_connection(("127.0.0.1", self._target))
+                near, _ = listener.accept()
+                far = socket.create_connection(("127.0.0.1", port))
                 self._sockets += near, far
                 self._live |= {near, far} if self._is_awake else set()
                 for ends in (near, far), (far, near):
@@ -204,10 +218,6 @@ def nginx(site, path):
         command = [find_nginx(), "-e", "stderr", "-c", str(home / "main.conf")]
         with Server(command=command, port=port, path=path) as front:
             yield front
-
-
-def replica():
-    return Server("--prefix", "/courtyard", path="/courtyard/")
 
 
 def before_replicas(one, two, edit=lambda site: site):

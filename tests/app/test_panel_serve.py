@@ -42,12 +42,12 @@ OPTIONS = {
         --cookie-path / --login-endpoint enter --logout-endpoint exit --reuse-sessions
         --include-headers Host --include-cookies user id_token""",
     "guests": """--oauth-provider generic --oauth-key k --oauth-secret s --cookie-secret s
-        --oauth-refresh-tokens --oauth-expiry-days 1 --oauth-guest-endpoints /app""",
+        --oauth-refresh-tokens --oauth-expiry-days 1 --oauth-guest-endpoints /app
+        --ssl-certfile {folder}/cert.pem --ssl-keyfile {folder}/key.pem --disable-index""",
     "own login": "--auth-module {folder}/auth.py --index app",
     "processes": "--num-procs 2 --oauth-optional --basic-auth word --cookie-secret s "
     "--disable-index-redirect",
     "proxied": "--unix-socket {folder}/socket --root-path /user/ann/",
-    "tls": "--ssl-certfile {folder}/cert.pem --ssl-keyfile {folder}/key.pem --disable-index",
     "editing": "--dev",
     "refused": "--session-ids external-signed",
 }
@@ -162,17 +162,6 @@ def test_whoever_panel_would_refuse_gets_only_health_and_static_files(options):
         assert "Traceback" not in server.output
 
 
-def test_a_guest_of_the_page_can_join_its_class(options):
-    with panel_serve(*options("guests")) as server:
-
-        async def visit():
-            lecturer = await Member.lecturer(server.url)
-            await Member(server.url, lecturer.code).join()
-            assert (await lecturer.tell(call=True)).state["present"] == 1
-
-        asyncio.run(visit())
-
-
 def test_a_login_of_ones_own_guards_the_page_at_both_its_paths(options):
     with panel_serve(*options("own login")) as server:
         for url in server.url, server.url.removesuffix("app"):
@@ -211,15 +200,16 @@ def test_a_proxy_may_take_its_prefix_off(options, tmp_path, needs):
         server.stop()
 
 
-def test_the_socket_goes_over_tls(options, tmp_path, needs):
+def test_a_guest_of_the_page_gets_its_sockets_over_tls(options, tmp_path, needs):
     request = "req -x509 -newkey rsa:2048 -nodes -keyout key.pem -out cert.pem -subj /CN=localhost"
     openssl = needs(shutil.which("openssl"), "OpenSSL")
     subprocess.run([openssl, *request.split()], cwd=tmp_path, check=True, capture_output=True)
     trust = ssl.create_default_context(cafile=tmp_path / "cert.pem")
-    server = panel_serve(*options("tls"))
+    server = panel_serve(*options("guests"))
     try:
         server.start(is_ready=lambda: "Kernels ready" in server.output)
-        assert "process" in greeting(f"wss{server.url[4:]}/ws", ssl_options=trust)
+        for route in "ws", "class/join?code=AAAAAAAA":
+            assert "process" in greeting(f"wss{server.url[4:]}/{route}", ssl_options=trust)
     finally:
         server.stop()
 

@@ -132,7 +132,9 @@ def test_long_work_shows_its_place_and_stops_when_asked_or_left(server):
 
 
 @pytest.mark.skipif(os.name == "nt", reason="A test cannot press Ctrl+C there.")
-def test_ctrl_c_ends_a_busy_server_quietly():
+def test_ctrl_c_ends_a_busy_server_quietly(server):
+    """It is the last test here, since it ends the server that they share."""
+
     async def interrupt(server):
         visitor = await start_long_work(server, 0)
         await visitor.say("{}")
@@ -141,7 +143,6 @@ def test_ctrl_c_ends_a_busy_server_quietly():
         with pytest.raises(ConnectionResetError):
             await visitor.answer()
 
-    with Server() as server:
-        asyncio.run(interrupt(server))
-        assert server.process.wait(5) == 0
-        assert "Traceback" not in server.output
+    asyncio.run(interrupt(server))
+    assert server.process.wait(5) == 0
+    assert "Traceback" not in server.output

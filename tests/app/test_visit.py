@@ -152,7 +152,7 @@ def test_a_second_file_keeps_its_reservation_when_the_first_is_replaced(monkeypa
     real, proxies = b"m,real\na,1\nb,2", b"m,loss\na,30\nb,40"
     assert held_after("upload", real) == len(real)
     assert held_after("join", proxies) == len(real) + len(proxies)
-    assert held_after("join", b"m,loss\nx,big") == len(real) + len(proxies)  # refused
+    assert held_after("join", b"\0") == len(real) + len(proxies)  # refused
     assert held_after("upload", real) == len(real) + len(proxies)
     visit.close()
 

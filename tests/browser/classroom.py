@@ -25,6 +25,12 @@ def start_class(visit, url, size=(1280, 720), **options):
     return lecturer
 
 
+def join(visit, lecturer, **options):
+    """On a phone. It comes in by a page without charts, which is quick to open."""
+    home = lecturer.page.url.partition("?")[0]
+    return visit(f"{home}?page=glossary&class={lecturer.code}", **PHONE, **options)
+
+
 def ask(lecturer, key):
     lecturer.page.click("[data-lead=choose]")
     lecturer.page.click(f'[data-listed="{key}"]')
@@ -39,6 +45,11 @@ def counts(tab):
     """Each choice's count in each vote that is shown."""
     rows = tab.page.locator("#stage .split li").all_text_contents()
     return [[int(count) for count in re.findall(r"\((\d+)\)", row)] for row in rows]
+
+
+def commit(student):
+    press(student, re.compile("Choose Model 1$"))
+    press(student, "Commit to Model 1")
 
 
 def play(student, model):

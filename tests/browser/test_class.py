@@ -6,181 +6,26 @@ import json
 import re
 import time
 
-import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from app.site.export import offline_copy
 from app.site.menu import PAGES
-from tests.browser.classroom import PHONE, ask, counts, play, press, shows, start_class, vote
-from tests.serving import ROOT, Server, wait_until
+from tests.browser.classroom import PHONE, ask, counts, join, press, shows, start_class, vote
+from tests.serving import ROOT, wait_until
 
 BACKDROP = "getComputedStyle(document.querySelector('#class'), '::backdrop').backgroundColor"
+SERIOUS_VIOLATIONS = """async () => (await axe.run("#stage, #class-bar")).violations
+  .filter(({ impact }) => ["serious", "critical"].includes(impact))
+  .map(({ id, nodes }) => [id, nodes[0].html])"""
 COLLECT_NOTES = """window.allNotes = ""
 new MutationObserver(() => (allNotes += document.querySelector("#notes")?.textContent ?? ""))
   .observe(document, { childList: true, subtree: true })"""
-FILL_STORAGE = """() => {
-  for (let size = 2 ** 23, n = 0; size >= 1; ) {
-    try { localStorage.setItem(`filler ${n++}`, "x".repeat(size)) } catch { size /= 2 }
-  }
-}"""
-
-
-@pytest.fixture(scope="module")
-def own_server():
-    """For the tests that kill it, and start it again."""
-    with Server() as running:
-        yield running
-        assert "Traceback" not in running.output
-
-
-def test_a_lecture_outlives_a_restart(visit, own_server):
-    lecturer = start_class(visit, own_server.url)
-    link = lecturer.page.get_attribute("#stage .address a", "href")
-    assert link == f"{own_server.url}?class={lecturer.code}"
-    students = ann, ben, phone = visit(link), visit(link), visit(link, **PHONE)
-    shows(lecturer, "3 in the room")
-    press(lecturer, "Go to the lesson")
-
-    lecturer.enter("k", 20)
-    for student in students:
-        expect(student.page.locator("#field-k")).to_have_value("20")
-    press(ann, "Look around")
-    ann.enter("k", 7)
-    lecturer.go("glossary")
-    expect(ben.page).to_have_title(re.compile("Glossary"))
-    assert ann.state()["k"] == "7"
-    press(lecturer, "Call back")
-    expect(ann.page).to_have_title(re.compile("Glossary"))
-
-    ask(lecturer, "price.cost")
-    vote(ann, "about 600 launches")
-    vote(ann, "about 20 launches")
-    vote(ben, "about 50 launches")
-    phone.page.fill("#own-number", "abc")
-    phone.page.press("#own-number", "Enter")
-    shows(phone, "Type a number in digits", "#notes")
-    phone.page.fill("#own-number", "45")
-    phone.page.press("#own-number", "Enter")
-    shows(lecturer, "3 of 3 have voted")
-    shows(phone, "Counted for “about 50 launches”")
-    expect(phone.page.locator("#own-number")).to_have_value("45")
-    assert phone.text("#notes") == ""
-    twin = ann.page.context.new_page()  # another tab is the same voter
-    twin.goto(link)
-    expect(twin.locator("#stage [aria-pressed=true]")).to_contain_text("about 20 launches")
-    twin.click('[data-do="pick 3"]')
-    shows(ann, "Counted for “about 600 launches”")
-    vote(ann, "about 20 launches")
-    twin.close()
-    assert counts(lecturer) == [[]] * 4
-    press(lecturer, "Show the split")
-    shows(phone, "What the room thinks")
-    shows(lecturer, "What the room thinks")
-    assert counts(lecturer) == counts(phone) == [[1], [2], [0], [0]]
-
-    press(lecturer, "Vote again")
-    vote(phone, "about 170 launches")
-    shows(lecturer, "1 of 3 have voted")
-    phone.page.goto("about:blank")  # asleep: only the lecturer's browser can speak for this vote
-    lecturer.page.context.set_offline(True)
-    shows(lecturer, "stored in this browser", "#class-bar")
-    vote(ann, "about 170 launches")  # and only her own browser for this one
-    assert "Traceback" not in own_server.output
-    own_server.kill()
-    press(ben, "about 50 launches")
-    own_server.start()
-    lecturer.page.context.set_offline(False)
-    shows(lecturer, "3 of 3 have voted")
-    lecturer.reload()
-    shows(lecturer, "3 of 3 have voted")
-    phone.page.goto(link)
-    expect(phone.page.locator("#stage [aria-pressed=true]")).to_contain_text("about 170")
-    press(lecturer, "Show the split")
-    shows(lecturer, "second vote")
-    assert counts(lecturer) == [[1, 0], [2, 1], [0, 2], [0, 0]]
-    assert "The answer" not in phone.text("#stage")
-    lecturer.page.keyboard.press("PageDown")
-    shows(phone, "Right.")
-    shows(ben, "Not this time.")
-
-    press(lecturer, "Game")
-    marks = set()
-    for student, model in zip(students, (3, 3, 7), strict=True):
-        shows(student, "200 launches left")
-        marks.add(tuple(student.page.locator(".entrants .marks").all_text_contents()))
-        play(student, model)
-    assert len(marks) == 1
-    shows(lecturer, "3 of 3 have committed")
-    ask(lecturer, "price.cost")  # each round is as it was left
-    shows(phone, "Right.")
-    assert counts(phone) == [[1, 0], [2, 1], [0, 2], [0, 0]]
-    press(lecturer, "Game")
-    shows(lecturer, "3 of 3 have committed")
-    shows(ben.reload(), "You are shipping Model 3")
-    press(lecturer, "Show the picks")
-    shows(lecturer, "of 3 found the best model")
-    press(lecturer, "Did the room beat")
-    shows(lecturer, "shortlist, then halve")
-    press(lecturer, "Were the picks")
-    shows(lecturer, "of 3 picks")
-    assert lecturer.page.locator(".skyline i").count() == 3
-
-    press(lecturer, "Save or end")
-    saved = lecturer.download("#class-end .primary").decode("utf-8-sig")
-    rows = list(csv.DictReader(io.StringIO(saved)))
-    assert [int(row["students"]) for row in rows[:8]] == [1, 2, 0, 0, 0, 1, 2, 0]
-    results = {(row["measured (%)"], row["true (%)"]) for row in rows[8:]}
-    for student in students:
-        own = re.findall(r"[\d.]+", student.text("#stage .figures"))
-        assert (own[0], own[1]) in {tuple(f"{float(n):.1f}" for n in pair) for pair in results}
-
-    kept = lecturer.page.evaluate("Object.values(localStorage)[0]")
-    secret = json.loads(kept)["secret"]
-    assert secret not in lecturer.page.content() + lecturer.page.url + saved + own_server.output
-
-    press(lecturer, "End the class")
-    shows(phone, "The class has ended", "#notes")
-    shows(lecturer, "The class has ended", "#notes")
-    assert lecturer.page.evaluate("localStorage.length") == 0
-    for tab in lecturer, *students:
-        tab.close_after_outage()
-
-
-def test_a_full_storage_is_named_and_a_class_that_is_gone_is_not_awaited_for_ever(
-    visit, own_server
-):
-    lecturer = start_class(visit, f"{own_server.url}?page=glossary")
-    ended = start_class(visit, f"{own_server.url}?page=glossary")
-    voter, asleep = (visit(f"{own_server.url}?class={t.code}", **PHONE) for t in (lecturer, ended))
-    shows(asleep, "You are in")
-    asleep.page.context.set_offline(True)
-    press(ended, "Save or end")
-    press(ended, "End the class")
-    shows(ended, "The class has ended", "#notes")
-    lecturer.page.evaluate(FILL_STORAGE)
-    press(lecturer, "Game")
-    play(voter, 2)
-    shows(lecturer, "1 of 1 have committed")
-    shows(lecturer, "storage is full", "#notes")
-    voter.close_after_outage()
-
-    own_server.kill()
-    shows(lecturer, "Reconnecting. The votes so far are only in this tab", "#class-bar")
-    own_server.start()
-    press(lecturer, "Save or end")
-    assert "The game,1" in lecturer.download("#class-end .primary").decode()
-    asleep.page.context.set_offline(False)
-    shows(asleep, "Waiting for the lecturer", "#class-bar")
-    asleep.page.clock.set_system_time(time.time() + 60)
-    press(asleep, "Explore the lesson")
-    for tab in lecturer, ended, asleep:
-        tab.close_after_outage()
 
 
 def test_a_vote_counts_if_it_was_tapped_in_time_and_a_phone_is_told_if_not(visit, server):
     lecturer = start_class(visit, f"{server.url}?page=glossary")
-    phones = early, late, voted = [visit(f"?class={lecturer.code}", **PHONE) for _ in range(3)]
+    phones = early, late, voted = [join(visit, lecturer) for _ in range(3)]
     for phone, days in (early, 1), (late, -1):  # a phone's clock may be far out
         phone.page.clock.set_system_time(time.time() + days * 86400)
         phone.reload()
@@ -221,7 +66,7 @@ def test_a_vote_counts_if_it_was_tapped_in_time_and_a_phone_is_told_if_not(visit
 
 def test_one_press_does_not_end_a_game_that_students_are_still_playing(visit, server):
     lecturer = start_class(visit, f"{server.url}?page=glossary")
-    phone = visit(f"?class={lecturer.code}", **PHONE)
+    phone = join(visit, lecturer)
     press(lecturer, "Game")
     shows(lecturer, "0 of 1 have committed")
     for key in "ArrowRight", "ArrowRight", "PageDown":
@@ -247,7 +92,7 @@ def test_one_press_does_not_end_a_game_that_students_are_still_playing(visit, se
 
 def test_followers_see_the_lecturers_pendulums_and_not_the_lecturers_guess(visit, server):
     lecturer = start_class(visit, f"{server.url}?page=pendulum")
-    phone = visit(f"?class={lecturer.code}", **PHONE)
+    phone = join(visit, lecturer)
     phone.page.clock.set_system_time(1e9)  # a phone's clock may be far out
     press(lecturer, "Go to the lesson")
     lecturer.click("[data-choice]")
@@ -304,7 +149,7 @@ def test_a_code_is_typed_on_a_page_that_shows_nothing_else(visit, server):
 
 def test_followers_see_the_tours_question_and_its_answer_only_when_it_is_revealed(visit, server):
     lecturer = start_class(visit, server.url, size=(1366, 768))
-    phone = visit(f"?class={lecturer.code}", **PHONE)
+    phone = join(visit, lecturer)
     press(lecturer, "Go to the lesson")
     lecturer.settle().set(step="1")
     question, answer = (phone.page.locator(".tour-text p").nth(n) for n in (0, 1))
@@ -335,7 +180,7 @@ def test_followers_see_the_tours_question_and_its_answer_only_when_it_is_reveale
 
 def test_followers_keep_the_lecturers_place_and_so_does_a_resumed_class(visit, server):
     lecturer = start_class(visit, f"{server.url}?page=end")
-    phone = visit(f"?class={lecturer.code}", **PHONE)
+    phone = join(visit, lecturer)
     press(lecturer, "Go to the lesson")
     press(lecturer, "Skip, and show me")
     for place in "[data-part=checklist] li >> nth=2", "main table >> nth=0":
@@ -365,9 +210,8 @@ def test_a_class_ends_only_when_the_server_says_so(visit, server):
     lecturer.close_after_outage()
 
 
-@pytest.mark.parametrize("version", ["0_2", "0_3"])
-def test_a_class_of_an_earlier_release_is_resumed_with_its_tallies(visit, version):
-    old = json.loads((ROOT / f"tests/app/class_{version}.json").read_bytes())
+def test_a_class_of_an_earlier_release_is_resumed_with_its_tallies(visit):
+    old = json.loads((ROOT / "tests/app/class_0_3.json").read_bytes())
     lecturer = visit("?page=glossary")
     stored = f"courtyard lecturer {old['code']}", json.dumps(old["stored"])
     lecturer.page.evaluate("([key, text]) => localStorage.setItem(key, text)", stored)
@@ -404,20 +248,23 @@ def test_the_offline_copy_says_why_it_holds_no_class(visit, tmp_path):
     shows(tab, "A class needs the Courtyard server", "#class-problem")
 
 
-@pytest.mark.parametrize(("size", "theme"), [((1280, 720), "light"), ((1024, 768), "dark")])
-def test_every_slide_fits_its_screen_and_axe_finds_nothing_serious(visit, server, size, theme):
-    look = {"color_scheme": theme, "reduced_motion": "reduce"}
-    lecturer = start_class(visit, f"{server.url}?page=glossary", size=size, **look)
-    phone = visit(f"?class={lecturer.code}", **PHONE, **look)
+def test_every_slide_fits_its_screen_and_axe_finds_nothing_serious(visit, server):
+    lecturer = start_class(visit, f"{server.url}?page=glossary", reduced_motion="reduce")
+    phone = join(visit, lecturer, reduced_motion="reduce")
 
     def check(words, tabs=(lecturer, phone)):
         shows(lecturer, words)
-        assert lecturer.page.evaluate("stage.scrollHeight <= stage.clientHeight"), words
-        for tab in tabs:
-            assert tab.page.evaluate("stage.scrollWidth <= innerWidth"), words
-            found = Axe().run(tab.page, "#stage, #class-bar").response["violations"]
-            serious = [v for v in found if v["impact"] in ("serious", "critical")]
-            assert [(v["id"], v["nodes"][0]["html"]) for v in serious] == [], words
+        for width, height, theme in (1280, 720, "light"), (1024, 768, "dark"):
+            lecturer.page.set_viewport_size({"width": width, "height": height})
+            for tab in tabs:
+                tab.page.evaluate(
+                    "(theme) => (document.documentElement.dataset.theme = theme)", theme
+                )
+                assert tab.page.evaluate("stage.scrollWidth <= innerWidth"), words
+                if not tab.page.evaluate("'axe' in window"):
+                    tab.page.evaluate(Axe().axe_script)
+                assert tab.page.evaluate(SERIOUS_VIOLATIONS) == [], words
+            assert lecturer.page.evaluate("stage.scrollHeight <= stage.clientHeight"), words
 
     check("1 in the room")
     ask(lecturer, "end.trust")

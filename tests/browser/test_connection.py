@@ -1,11 +1,9 @@
 """A connection that dies without closing, and a browser that could never make one."""
 
-import contextlib
-
 from playwright.sync_api import expect
 
 from tests.browser.classroom import PHONE, ask, press, shows, start_class
-from tests.serving import SilentProxy
+from tests.serving import Proxy
 
 COUNT_ATTEMPTS = """window.attempts = 0
 window.WebSocket = class extends WebSocket { constructor(url) { super(url); attempts++ } }"""
@@ -15,9 +13,9 @@ def test_a_silent_link_is_noticed_and_mended_within_ten_seconds_with_nothing_los
     """The seconds are the pages' own, so that a busy machine does not count."""
     lecturer = start_class(visit, f"{server.url}?page=glossary")
     ask(lecturer, "price.cost")
-    with contextlib.closing(SilentProxy(server.port)) as proxy:
+    with Proxy(server) as proxy:
         tabs = student, reader = (
-            visit(f"{proxy.url}?class={lecturer.code}", **PHONE),
+            visit(f"{proxy.url}?page=glossary&class={lecturer.code}", **PHONE),
             visit(proxy.url),
         )
         for tab in tabs:
