@@ -17,7 +17,8 @@ export class Channel {
     })
     listen("message", ({ data: { class: message } }) => {
       if (!message) return
-      if (message.clock) this.clockOffset = 1000 * message.clock - Date.now()
+      const offset = 1000 * message.clock - Date.now() // too small by the message's delay
+      if (message.clock && (!this.isLive || offset > this.clockOffset)) this.clockOffset = offset
       this.state = message.over ? {} : { ...this.state, ...message }
       listener.heard(message)
     })

@@ -1,9 +1,9 @@
 """The lecturer and the students: what each may say to a class, and what each is sent.
 
-A member's first message joins the class, and is answered with the server's "clock". From then on
-they are sent whatever has changed in their `_state()`, as fast as they take it, with "heard": the
-"id" of their last message that was dealt with. At last they are sent "over" with the reason, and
-may then join again.
+A member's first message joins the class. From then on they are sent whatever has changed in their
+`_state()`, as fast as they take it. With it come the server's "clock", and "heard": the "id" of
+their last message that was dealt with. At last they are sent "over" with the reason, and may then
+join again.
 
 A student's move says when it was "tapped", by that clock. It is answered with "ballots", which the
 browser keeps and gives back whenever it joins.
@@ -101,14 +101,12 @@ class Member(abc.ABC):
         try:
             while self._is_stale and self.meeting:
                 self._is_stale = False
-                if not self._sent:
-                    self._once["clock"] = time.time()
                 state = self._state(self.meeting) | {"heard": self._heard}
                 news = {key: new for key, new in state.items() if self._sent.get(key, ...) != new}
                 self._sent |= news
                 message, self._once = news | self._once, {}
                 if message:
-                    await self._send(message)
+                    await self._send(message | {"clock": time.time()})
                     await asyncio.sleep(self._pause)
         finally:
             self._is_writing = False
