@@ -158,9 +158,8 @@ class Board(BoardState, pn.viewable.Layoutable, pn.viewable.Viewer):
             plot.update(sizing_mode="stretch_width", height=2 * _ROW_HEIGHT)
             return self._chart(plot, name)
 
-        hint = Markup("{} <small>{}</small>").format(LABELS.titles["ranking"], LABELS.tau_hint)
         title = pn.Row(
-            self._title(hint),
+            self._text(_slot("exam.about")),
             board_widgets.tabs(self, "ranks", **_SMALL),
             **_WIDE | {"margin": (6, 0, 0, 0)},
         )

@@ -9,7 +9,7 @@ from benchmarks.timing import in_turns, one_core, report
 from courtyard import SERIES_GOAL, Goal, cache, endings
 from courtyard.world.task import BENCHMARK, candidates
 from tests import naive
-from zoo.exams import intervention_set
+from zoo.entrants import intervention_set
 from zoo.lab import goal_map
 from zoo.planner import Planner
 

@@ -21,6 +21,7 @@ _EXPORTS = {
     "compare": "courtyard.results.race:compare",
     "train": "zoo:train",
     "exam": "zoo:exam",
+    "near_goal_error": "zoo.near_goal:near_goal_error",
     "Recipe": "zoo:Recipe",
     "read_recipes": "zoo:read_recipes",
     "Simulator": "zoo:Simulator",

@@ -11,6 +11,7 @@ from courtyard.world.goals import MOVED_GOAL, SERIES_GOAL, Goal
 from courtyard.world.logs import Log, record
 from courtyard.world.physics import endings
 from zoo import Recipe, Simulator, exam, read_recipes, train
+from zoo.near_goal import near_goal_error
 
 __all__ = [
     "MOVED_GOAL",
@@ -27,6 +28,7 @@ __all__ = [
     "compare",
     "endings",
     "exam",
+    "near_goal_error",
     "physics",
     "plots",
     "read_recipes",

@@ -153,3 +153,8 @@ def test_the_worked_example_runs():
         r"^forest +[\d.]+ m +does not apply .* does not apply +\d+ +\d+ %$", table, re.M
     )
     assert re.search(r"^over models +13 +12 +13 +13 +12 +13$", table, re.M)
+
+
+def test_the_networks_sit_all_six_exams():
+    tables = run(sys.executable, ROOT / "examples" / "networks.py")
+    assert len(re.findall(r"^Kendall's tau( +[+-]\d\.\d\d){6}$", tables, re.M)) == 2

@@ -5,28 +5,35 @@ from dataclasses import dataclass, replace
 
 from numpy.typing import ArrayLike
 
-from courtyard import Goal, Log
+from courtyard import Goal, Log, record
 from courtyard.arrays import Floats, frozen
 from courtyard.cache import cached
 from courtyard.kernels import limit_threads
-from courtyard.world.task import BENCHMARK, Launches, candidate_block, in_blocks
+from courtyard.world.task import BENCHMARK, CANDIDATE_REACH, Launches, candidate_block, in_blocks
 from zoo import ridge
 from zoo.models import OwnModel
 from zoo.planner import Imagination, Plan, Planner
 from zoo.recipes import Recipe
 
 
+@functools.cache
+def intervention_set() -> Log:
+    """The shared test set."""
+    return record(seed=99, trials=300, reach=CANDIDATE_REACH)
+
+
 @dataclass(frozen=True, eq=False)
 class Entrant:
-    """A user's model that names no recipe has no held-out log and no support."""
+    """A user's model that names no recipe has no support. It may bring a held-out log."""
 
     model: ridge.RidgeEnsemble | OwnModel
     recipe: Recipe | None = None
     seed: int = 0  # the zoo whose log of that recipe it learnt from
+    own_held_out: Log | None = None
 
     @functools.cached_property
     def held_out(self) -> Log | None:
-        return None if self.recipe is None else self.recipe.held_out_log(self.seed)
+        return self.own_held_out if self.recipe is None else self.recipe.held_out_log(self.seed)
 
     @functools.cached_property
     def support(self) -> float | None:
@@ -43,6 +50,11 @@ class Entrant:
     def held_out_members(self) -> Floats | None:
         """Each member's answers [member, trial, xy] on the held-out log."""
         return None if self.held_out is None else self.model.answer(self.held_out)
+
+    @functools.cached_property
+    def shared_endings(self) -> Floats:
+        """Its answers [trial, xy] on the shared test set."""
+        return frozen(self.model.answer(intervention_set()).mean(axis=0))
 
     @cached
     def imagined(self, block: int, /) -> Floats:

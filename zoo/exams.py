@@ -1,6 +1,5 @@
 """Exams: cheap stand-ins for the decision. Each is one function, with a unit and a direction."""
 
-import functools
 import inspect
 import math
 from collections.abc import Callable
@@ -11,11 +10,10 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from courtyard import Goal, Log, record
+from courtyard import Goal
 from courtyard.arrays import Floats
 from courtyard.checks import InputError, quoted
-from courtyard.world.task import CANDIDATE_REACH
-from zoo.entrants import Entrant
+from zoo.entrants import Entrant, intervention_set
 from zoo.planner import Plan
 
 Better = Literal["lower", "higher"] | float
@@ -59,7 +57,8 @@ class Exam:
             raise InputError(
                 f'better must be "lower", "higher" or a target value, not {quoted(self.better)}'
             )
-        object.__setattr__(self, "__module__", self.function.__module__)  # where pickle looks
+        module = getattr(self.function, "__module__", None)  # where pickle looks
+        object.__setattr__(self, "__module__", module)
 
     def __call__(self, sitting: Sitting) -> float | None:
         """The model's value, or None where this exam does not apply to it."""
@@ -122,14 +121,9 @@ def exam(
     return decorate
 
 
-@functools.cache
-def intervention_set() -> Log:
-    return record(seed=99, trials=300, reach=CANDIDATE_REACH)
-
-
-def ensemble_error(members: Floats, endings: Floats) -> float:
-    """The root mean square distance from the members' mean answer to the ending."""
-    return math.sqrt(np.sum((members.mean(axis=0) - endings) ** 2) / len(endings))
+def rms_error(predicted: Floats, endings: Floats) -> float:
+    """The root mean square distance from the predicted endings to the real ones."""
+    return math.sqrt(np.sum((predicted - endings) ** 2) / len(endings))
 
 
 @exam("held-out error", better="lower", unit="m", uses_goal=False)
@@ -138,7 +132,7 @@ def held_out(sitting: Sitting) -> float | None:
     log, members = sitting.entrant.held_out, sitting.entrant.held_out_members
     if log is None or members is None:
         return None
-    return ensemble_error(members, log.endings)
+    return rms_error(members.mean(axis=0), log.endings)
 
 
 @exam(better=0.9, unit="%", uses_goal=False)
@@ -154,8 +148,7 @@ def coverage(sitting: Sitting) -> float | None:
 @exam("intervention error", better="lower", unit="m", uses_goal=False)
 def intervention(sitting: Sitting) -> float:
     """How far off the model is on one shared test set, of random nudges of every strength."""
-    log = intervention_set()
-    return ensemble_error(sitting.entrant.model.answer(log), log.endings)
+    return rms_error(sitting.entrant.shared_endings, intervention_set().endings)
 
 
 @exam("imagined success", better="higher", unit="%")

@@ -7,7 +7,7 @@ from typing import Protocol, runtime_checkable
 import numpy as np
 
 from courtyard import Log, endings
-from courtyard.arrays import Floats
+from courtyard.arrays import Floats, frozen
 from courtyard.checks import InputError
 
 _FARTHEST_ANSWER = 1e100  # metres; squared distances must stay finite
@@ -25,6 +25,22 @@ class Ensemble(Model, Protocol):
 
     def predict_members(self, states: Floats, nudges: Floats) -> Floats:
         """Each member's endings [members, n, 2]. The first half picks and the rest judge."""
+
+
+def checked_log(log: Log) -> Log:
+    """A copy of a user's log, as arrays of numbers with one row for each trial."""
+    wanted = "a Log of states [n, 4], nudges [n, 2] and endings [n, 2], such as `record` returns"
+    try:
+        arrays = [np.array(each, dtype=float) for each in (log.states, log.nudges, log.endings)]
+        trials = len(arrays[0])
+    except (AttributeError, TypeError, ValueError):
+        raise InputError(f"the held-out log must be {wanted}") from None
+    shapes = [each.shape for each in arrays]
+    if not trials or shapes != [(trials, 4), (trials, 2), (trials, 2)]:
+        raise InputError(f"the held-out log must be {wanted}, not {shapes}")
+    if not all(np.isfinite(each).all() for each in arrays):
+        raise InputError("the held-out log holds NaN or an infinite value")
+    return Log(*map(frozen, arrays))
 
 
 class Simulator:

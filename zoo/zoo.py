@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from courtyard import SERIES_GOAL, Goal, Log, checks
 from courtyard.checks import InputError
 from courtyard.world.task import MAX_K
-from zoo.entrants import Entrant, trained
-from zoo.exams import EXAMS, Exam, Sitting, intervention_set
-from zoo.models import Model, OwnModel
+from zoo.entrants import Entrant, intervention_set, trained
+from zoo.exams import EXAMS, Exam, Sitting
+from zoo.models import Model, OwnModel, checked_log
 from zoo.planner import Planner
 from zoo.recipe_files import LESSON
 from zoo.recipes import Recipe, new_name
@@ -53,6 +53,10 @@ class Zoo:
             (['narrow'], 0.45, 0.46)
         """
         k = checks.whole_number("K", k, 1, MAX_K)
+        if not self.entrants:
+            raise InputError(
+                "this zoo is empty: give it a recipe, or add a model with `with_model`"
+            )
         aim = Goal.of(goal)
         planner = Planner(aim, k)
         sittings = {
@@ -65,7 +69,9 @@ class Zoo:
         """A larger zoo, with `recipe` trained under `name`."""
         return self._with(new_name(name, self.entrants), trained(recipe, self.seed))
 
-    def with_model(self, name: str, model: Model, recipe: str | None = None) -> "Zoo":
+    def with_model(
+        self, name: str, model: Model, recipe: str | None = None, held_out: Log | None = None
+    ) -> "Zoo":
         """Add a model of your own.
 
         Args:
@@ -73,6 +79,8 @@ class Zoo:
             model: Any object whose `predict(states, nudges)` returns endings [n, 2].
             recipe: The model whose `log` it learnt from, if any. It then gets that recipe's
                 held-out log and support.
+            held_out: For a model that learnt from a log of your own: further trials of the same
+                kind, on which it sits held-out error and coverage.
 
         Returns:
             A larger zoo.
@@ -86,7 +94,10 @@ class Zoo:
         own, trials = OwnModel(new_name(name, self.entrants), model), intervention_set()
         own.predict(trials.states, trials.nudges)  # a faulty model fails here, not in a page
         if recipe is None:
-            return self._with(own.name, Entrant(own))
+            log = None if held_out is None else checked_log(held_out)
+            return self._with(own.name, Entrant(own, own_held_out=log))
+        if held_out is not None:
+            raise InputError("a recipe has its own held-out log, so give `recipe` or `held_out`")
         return self._with(own.name, Entrant(own, self._recipe(recipe), self.seed))
 
     def with_exam(self, exam: Exam) -> "Zoo":
@@ -121,7 +132,8 @@ def train(seed: int = 2, recipes: Mapping[str, Recipe] = LESSON) -> Zoo:
 
     Args:
         seed: The zoo's number, which fixes every trial and random feature.
-        recipes: How to make each model, by name. The default is the lesson's twelve.
+        recipes: How to make each model, by name. The default is the lesson's twelve. With
+            none, the zoo holds only the models that you add.
 
     Returns:
         The zoo, to `grade` or to extend with a model, a recipe or an exam of your own.
@@ -132,7 +144,5 @@ def train(seed: int = 2, recipes: Mapping[str, Recipe] = LESSON) -> Zoo:
         Zoo 5: usual, wide
     """
     seed = checks.seed("the zoo", seed)
-    if not recipes:
-        raise InputError("a zoo needs at least one recipe")
     entrants = {name: trained(recipe, seed) for name, recipe in recipes.items()}
     return Zoo(seed, entrants, {exam.key: exam for exam in EXAMS})

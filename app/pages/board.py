@@ -1,8 +1,8 @@
 """The board: a zoo's ranking by one exam, and the planner at work with two of its models."""
 
 import functools
-from collections.abc import Container
-from typing import Any
+from collections.abc import Container, Mapping
+from typing import Any, ClassVar
 
 import numpy as np
 from markupsafe import Markup
@@ -17,16 +17,24 @@ from app.charts.common.callbacks import SET_ON_SITE
 from app.charts.common.crossing import crossing_frame
 from app.pages.zoo_state import ZooState, exam_field, model_field
 from app.views import formats, text
-from app.views.fields import IntegerField, Tabs
+from app.views.fields import Choice, IntegerField, Switch, Tabs
 from app.views.frames import Frame, data, properties
-from app.views.page import derived, part, sided
+from app.views.page import derived, part, sided, summary
 from app.views.sides import Side
 from courtyard.stats.price import launches_to_tell
 from courtyard.stats.ranks import chance_variance, tau_interval
 from courtyard.stats.rates import mcnemar
 from courtyard.world.task import BENCHMARK
+from zoo import Exam, Scorecard, Zoo
+from zoo.near_goal import near_goal_error
 
 LABELS: Any = text.templates.get_template("templates/board.html").module
+_SIXTH = near_goal_error()
+
+
+def _with_sixth(models: Zoo) -> Mapping[str, Exam]:
+    """A user's zoo may have its own, with another share."""
+    return {**models.exams, _SIXTH.key: models.exams.get(_SIXTH.key, _SIXTH)}
 
 
 def _passage(macro: str, *arguments: Any) -> Markup:
@@ -45,10 +53,10 @@ class BoardState(ZooState):
 
     @part
     def standings(self) -> Frame:
+        card = self.graded
         if self.ranks == "lines":
-            card = self.card
             return crossing_frame("lines", card.names, card.merit(self.exam), card.real)
-        card, winners = self.card, self.card.winners(self.exam)
+        winners = card.winners(self.exam)
         across, marks = exam_axis(card.exams[self.exam], card.values[self.exam])
         recipes = [str(sitting.entrant.recipe or "your own") for sitting in card.sittings.values()]
         details = [card.names, recipes]
@@ -60,7 +68,7 @@ class BoardState(ZooState):
 
     @part
     def verdict(self) -> Frame:
-        card, exam = self.card, self.card.exams[self.exam]
+        card, exam = self.graded, self.graded.exams[self.exam]
         tau, interval = card.taus[exam.key], None
         if tau is not None:
             variance = chance_variance(card.merit(exam.key), card.real)
@@ -70,8 +78,12 @@ class BoardState(ZooState):
         return {
             "finding": LABELS.finding(card, exam, winners),
             "verdict": _passage("verdict", card, exam, tau, interval),
-            "exam.name": exam.name,
         }
+
+    @part
+    def exam_words(self) -> Frame:
+        exam = self.exams[self.exam]
+        return {"exam.name": exam.name, "exam.about": LABELS.about(exam)}
 
     @part
     def gap(self) -> Frame:
@@ -123,7 +135,7 @@ class BoardState(ZooState):
 
     @sided
     def mark(self, model: str) -> Frame:
-        card = self.card
+        card = self.graded
         return {"exam": card.exams[self.exam].show(card.values[self.exam][card.names.index(model)])}
 
     @sided
@@ -158,9 +170,22 @@ class BoardState(ZooState):
         return set((np.flatnonzero(np.diff(picks)) + 2).tolist())
 
     @property
+    def exams(self) -> Mapping[str, Exam]:
+        """Those that have a tile."""
+        return self.models.exams
+
+    @derived
+    def graded(self) -> Scorecard:
+        """The scorecard, with a column for each of `exams`."""
+        card, exams = self.card, self.exams
+        if exams.keys() == card.exams.keys():
+            return card
+        return Scorecard.of(card.seed, exams, card.sittings, card.exact_by_k)
+
+    @property
     def details(self) -> tuple[str, ...]:
         """The headings of a dot's tooltip."""
-        exams = (exam.name.capitalize() for exam in self.models.exams.values())
+        exams = (exam.name.capitalize() for exam in self.exams.values())
         return ("Model", "Recipe", *exams, "Real success")
 
     @derived
@@ -172,6 +197,24 @@ class BoardState(ZooState):
 
 class BoardPage(BoardState):
     """The board on a page of the site, whose text has {% include "lesson/board.md" %}."""
+
+    # Near-goal error has no tile until a link asks for it. It then keeps it.
+    presets: ClassVar = {"exam": {_SIXTH.key: {"sixth": "1"}}}
+
+    exam = Choice(
+        "held_out",
+        "Exam",
+        lambda page: {key: e.name for key, e in _with_sixth(page.models).items()},
+    )
+    sixth = Switch(False, "A tile for near-goal error")
+
+    @property
+    def exams(self) -> Mapping[str, Exam]:
+        return _with_sixth(self.models) if self._has_sixth else self.models.exams
+
+    @summary
+    def _has_sixth(self) -> bool:
+        return self.sixth or self.exam == _SIXTH.key
 
     @part
     def ranking_figure(self) -> Frame:
@@ -195,7 +238,7 @@ class BoardPage(BoardState):
 
     @part
     def exam_tiles(self) -> Frame:
-        return {"taus": LABELS.taus(self.card)}
+        return {"taus": LABELS.taus(self.graded)}
 
 
 @functools.lru_cache(maxsize=256)

@@ -1,7 +1,7 @@
 """Start here: from one nudge to the zoo, in beats of one picture, one action and one idea."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -30,8 +30,8 @@ BEATS = (
     *("aim", "imagine", "plan", "launch", "wager", "race"),
     *("explain", "search", "compare", "count", "choose"),
 )
-SIDES = {name: side for side, name in MODELS.items()}
 THIRD = "tiny"  # joins them for the first pair to count
+_NAMED = {name: side for side, name in MODELS.items()} | {THIRD: "ink"}  # with their colours
 LAUNCH = 8  # left alone it misses, and a gentle nudge mends it
 BUDGET = 64
 _PREPARED = [(x / 10, y / 10) for x in (-6, -3, 0, 3, 6) for y in (-3, 3, 6, 9, 12)]
@@ -97,9 +97,6 @@ class StartPage(Page):
         progress = self.passage("progress", self.beat, len(BEATS), self.minutes)
         return {"scene": marks.picture(scene), "progress": progress, **told}
 
-    def offline(self) -> dict[str, Sequence[Any]]:
-        return super().offline() | {"done": [False, True]}
-
     def facts(self) -> Mapping[str, Any]:
         return {"width": marks.WIDTH, "height": marks.HEIGHT}
 
@@ -151,7 +148,7 @@ class StartPage(Page):
             wait = yard.crowd_seconds(rolls)
             scene += yard.crowd(rolls, "b")
             scene += self._tally(0, "b", "Hits with this model", card[model]["real"], wait)
-            scene += self._tally(1, "ink", "Hits with perfect predictions", card.exact, wait + 0.6)
+            scene += self._tally(1, "ink", "Hits with an exact model", card.exact, wait + 0.6)
         else:
             scene += [
                 *yard.nudge(one, "b"),
@@ -218,21 +215,23 @@ class StartPage(Page):
     def _compare(self) -> Told:
         names, asked = [*MODELS.values(), THIRD], [MODELS["a"], THIRD]
         counted = self.pair != "none"
-        scene = boards.lists(self._card, names, SIDES, names if counted else asked, counted)
+        scene = boards.lists(
+            self._card, "held_out", names, _NAMED, names if counted else asked, counted
+        )
         truth = "agree" if self._pairs(asked)[0] else "cross"
         return scene, {"said": self.pair, "truth": truth, "names": names}
 
     def _count(self) -> Told:
         card = self._card
         counts = self._pairs(card.names)
-        scene = boards.lists(card, card.names, SIDES, card.names, self.done)
+        scene = boards.lists(card, "held_out", card.names, _NAMED, card.names, self.done)
         scene += boards.pairs(*counts) if self.done else []
         return scene, {"done": self.done, "card": card, "counts": counts}
 
     def _choose(self) -> Told:
         card = self._card
-        values = {"card": card, "exam": self.exam, "leaders": card.winners(self.exam)}
-        return boards.scatter(card, self.exam, SIDES), values
+        scene = boards.lists(card, self.exam, card.names, _NAMED, card.names, counted=True)
+        return scene + boards.tau(card.taus[self.exam]), {"card": card, "exam": self.exam}
 
     @property
     def _card(self) -> Scorecard:

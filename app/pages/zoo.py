@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any, ClassVar
 
 import numpy as np
@@ -80,12 +81,12 @@ def _who_hits(view: BoardState) -> str:
 
 
 class ZooPage(BoardPage):
-    key, title, order, minutes = "zoo", "The zoo", 10, 4
+    key, title, order, minutes = "zoo", "The zoo", 10, 2
     description = (
         "Twelve small world models sit five cheap exams and then the real test. See which exam"
         " ranks them as reality does."
     )
-    presets: ClassVar = {"step": TOUR | _ARRIVAL}
+    presets: ClassVar = {**BoardPage.presets, "step": TOUR | _ARRIVAL}
 
     step = Choice("none", "Step", {step: step for step in ("none", *TOUR, *_ARRIVAL)})
     step1 = _whether(
@@ -138,7 +139,8 @@ class ZooPage(BoardPage):
             return {}
         if self.step not in _ARRIVAL:
             return {"tour": _narration(self.step) if self.step in TOUR else ""}
-        card, usual = self.card, self.models.grade(self.k, SERIES_GOAL)
+        card = self.graded
+        usual = replace(self.models, exams=card.exams).grade(self.k, SERIES_GOAL)
         taus = usual.taus[self.exam], card.taus[self.exam]
         return {"tour": text.macro("tour", "drag")(card.exams[self.exam], self.goal, *taus)}
 

@@ -20,7 +20,6 @@ from typing import Any
 
 from tqdm import tqdm
 
-from app.pages.zoo_state import ZooState
 from app.site import shell
 from app.site.menu import HOME
 from app.views.frames import Frame, encode
@@ -32,7 +31,7 @@ from courtyard.world.goals import PRESETS
 
 # The longest jobs, begun first so that the cores finish together. Pages that quote the same studies
 # are one job, since each worker would run those studies again.
-_FIRST_JOBS = ("price", "map", "pendulum", "end", "ladder", "check"), (HOME,), ("atlas",)
+_FIRST_JOBS = ("price", "map", "design", "pendulum", "end", "ladder", "check"), (HOME,), ("atlas",)
 _Renames = Mapping[Any, str]
 _encode = functools.lru_cache(maxsize=4096, typed=True)(encode)  # most readouts repeat
 
@@ -82,7 +81,7 @@ class _Pool(dict[Any, int]):
 
 
 def _tables(page: Page, goals: Mapping[str, Goal]) -> str:
-    if isinstance(page, ZooState):
+    if hasattr(page, "goals") and "goal" in page.fields():
         page.goals = goals
     page.read({})
     state, body, offered = page.state(), page.body(), page.offline()

@@ -3,6 +3,4 @@
 from zoo import EXAMS
 
 NAMES = {exam.key: exam.name for exam in EXAMS}
-_TEST_SETS = {"held_out": " (own test set)", "intervention": " (shared test set)"}
-# For choices and tables, where no sentence says how the two errors differ.
-LABELS = {key: name.capitalize() + _TEST_SETS.get(key, "") for key, name in NAMES.items()}
+LABELS = {key: name.capitalize() for key, name in NAMES.items()}

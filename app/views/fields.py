@@ -85,6 +85,9 @@ class Switch(Field, param.Boolean):
     def serialise(self, value: bool) -> str:
         return str(int(value))
 
+    def offered(self, page: Any) -> list[Any]:
+        return [self.default, not self.default]
+
 
 class Amount(Field, param.Number):
     """A number that can be typed and, if it has `stops`, slid."""

@@ -23,7 +23,8 @@ from courtyard.world.goals import goal_name
 
 _TAG = re.compile(r"\{\{.*?\}\}|\{%.*?%\}|\{#.*?#\}", re.DOTALL)
 _BLOCK = re.compile(
-    r"\{%|\{#|\{\{-? *(chart|controls?|block|upload|guess|symbols|empty|kicker|twelve_models)\("
+    r"\{%|\{#|\{\{-? *"
+    r"(chart|controls?|block|upload|guess|symbols|empty|kicker|next_page|twelve_models)\("
 )
 _TERM = re.compile(r"\[\[([^][|]+)(?:\|([^][|]+))?\]\]")
 
@@ -75,7 +76,16 @@ templates.globals |= {"glossary": glossary.TOPICS, "sides": list(Side)}
 reading: Any = templates.get_template("templates/reading.html").module
 templates.globals |= {
     name: getattr(reading, name)
-    for name in ("answer", "empty", "ending", "fold", "kicker", "symbols", "twelve_models")
+    for name in (
+        "answer",
+        "empty",
+        "ending",
+        "fold",
+        "kicker",
+        "next_page",
+        "symbols",
+        "twelve_models",
+    )
 }
 widgets: Any = templates.get_template("templates/widgets.html").module
 templates.globals |= {name: getattr(widgets, name) for name in ("block", "chart", "slot", "upload")}
@@ -98,6 +108,14 @@ def _control(context: jinja2.runtime.Context, name: str) -> Markup:
 
 
 @jinja2.pass_context
+def _guess_on(
+    context: jinja2.runtime.Context, name: str, id: str, caller: Callable[[], str], **sketch: Any
+) -> Markup:
+    """A guess that is made on the caller's figure. reading.html describes the `sketch`."""
+    return reading.guess(name, context["page"].fields()[name], caller(), sketch, id)
+
+
+@jinja2.pass_context
 def _chapter(context: jinja2.runtime.Context, headline: str, caller: Callable[[], str]) -> Markup:
     return reading.chapter(context["page"], headline, caller=caller)
 
@@ -112,6 +130,7 @@ templates.globals |= {
     "control": _control,
     "controls": _controls,
     "guess": _control,
+    "guess_on": _guess_on,
     "reading_kit": _reading_kit,
 }
 

@@ -5,6 +5,7 @@ const WAYS = TURNS.map((turn) => ({ dx: Math.cos(turn), dy: Math.sin(turn) }))
 const WAYS_ROUND = Array.from({ length: 25 }, (_, n) => ({ dx: Math.cos((n * Math.PI) / 12), dy: Math.sin((n * Math.PI) / 12) }))
 const MISLEADING = 20 // pixels of leader that it is worth to keep a label nearest to its own dot
 const CROSSING = 120 // and to keep a leader off other labels and dots
+const WORD_SPACE = 10 // pixels between two labels in a row, or they would read as one
 const MOST_OBSTACLES = 300 // a cloud of more dots is written over, or no label would find a place
 const PATIENCE = 300 // placings of a label, after which the best arrangement so far will do
 const ruler = document.createElement("canvas").getContext("2d")
@@ -64,7 +65,7 @@ function lineOf(dot, tip) {
 function arrange(dots) {
   const [boxes, leaders] = [[], []]
   return dots.map((dot) => {
-    const isFree = (spot) => !boxes.some((box) => overlap(box, spot)) && !leaders.some((bit) => overlap(bit, spot))
+    const isFree = (spot) => !boxes.some((box) => overlap({ ...box, halfWidth: box.halfWidth + WORD_SPACE }, spot)) && !leaders.some((bit) => overlap(bit, spot))
     const apart = dots.filter((other) => !overlap(other, { ...dot, halfWidth: 0, halfHeight: 0 }))
     const inTheWay = [...boxes, ...apart]
     const crosses = ({ tip }) => lineOf(dot, tip).some((bit) => inTheWay.some((box) => overlap(box, bit, -2)))
@@ -73,7 +74,7 @@ function arrange(dots) {
     if (!spot) return { dot, spot, cost: 1e9 / (1 + dot.order) }
     boxes.push(spot)
     leaders.push(...lineOf(dot, spot.tip))
-    return { dot, spot, cost: ((spot.cost + (clear ? 0 : CROSSING)) / (1 + dot.group)) ** 2 }
+    return { dot, spot, cost: (spot.cost / (1 + dot.group) + (clear ? 0 : CROSSING)) ** 2 }
   })
 }
 

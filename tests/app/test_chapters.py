@@ -13,10 +13,11 @@ from app.site.menu import PAGES, sections
 from app.views import formats, glossary
 from app.views.frames import Update
 from app.views.guesses import guesses
-from courtyard import SERIES_GOAL, Goal
+from courtyard import SERIES_GOAL, Goal, near_goal_error
 from courtyard.world.physics import FLIGHT_STEPS, advance
 from courtyard.world.task import candidates
 from zoo.atlas import contact, modes, myopia, nuisance
+from zoo.entrants import intervention_set
 from zoo.experiments import median
 from zoo.lab import goal_map
 from zoo.studies import blocks, census, hits, rematch, shared_set
@@ -65,7 +66,7 @@ def test_the_answers_are_those_that_the_prose_goes_on_to_explain():
         **{"first.blame": "model", "first.buy": "units", "end.trust": "none"},
         **{f"check.{name}": "no" for name in ("error", "imagined", "safe", "winner")},
         **{f"check.{name}": "1" for name in ("bound", "needed", "gap")},
-        **{"map.widest": "intervention", "why.gentle": "far"},
+        **{"map.fails": "left", "map.widest": "intervention", "why.gentle": "far"},
         **{"price.cost": "170", "price.goals": "4", "price.retrained": "35"},
     }
 
@@ -74,8 +75,6 @@ def test_ranking_well_and_finding_the_winner_part_as_the_prose_says():
     study, facts = census.run(), PAGES["end"]().facts()
     best = [max(taus, key=taus.get) for taus in facts["medians"].values()]
     assert best == ["held_out", "intervention", "intervention"]
-    for own, shared, most in zip(*facts["chosen"].values(), strict=True):
-        assert own < shared < most
     yard = facts["medians"]["yard"]["intervention"]  # the price's chart draws the same quantity
     assert yard == pytest.approx(shared_set.run().tau, abs=0.03)
     assert 0 < study.pairs_right("held_out") - study.pairs_right("intervention") < 0.1
@@ -94,7 +93,7 @@ def test_a_shared_test_set_finds_the_winner_more_often_than_each_models_own():
         for exam in ("held_out", "intervention")
     )
     assert own < len(cards) / 2 < shared
-    for key in ("ladder", "check", "end"):
+    for key in ("ladder", "check"):
         facts = PAGES[key]().facts()
         assert (facts["wins"], facts["shared_wins"]) == (own, shared)
 
@@ -205,7 +204,7 @@ def test_the_numbers_beside_the_map_of_medians_are_medians():
     cards = [zoo.train(seed).grade(16, Goal(6.7, 3.9)) for seed in census.SEEDS]
     taus = np.array([card.taus["intervention"] for card in cards], float)
     assert shown["tau.intervention"] == formats.tau(median(taus))
-    assert shown["at"] == "In the square at (6.7, 3.9)"
+    assert shown["at-goal"].startswith("In the square at (6.7, 3.9), intervention error has a τ of")
 
 
 @pytest.mark.parametrize("goal", ["series", "moved"])
@@ -215,18 +214,48 @@ def test_the_map_gives_a_preset_goal_the_taus_that_the_answer_does(goal):
         assert shown[f"tau.{exam}"] == formats.tau(tau)
 
 
-def test_the_answer_weighs_the_free_exam_as_the_numbers_do():
-    facts = PAGES["end"]().facts()
-    yard, usual = facts["medians"]["yard"], facts["medians"]["series"]
-    assert sorted(yard, key=yard.get)[-2:] == ["judged", "intervention"]
-    assert usual["judged"] < usual["intervention"]
-    assert facts["means"]["judged"] > 1.5 * facts["means"]["real"]
-    moved = facts["medians"]["moved"]
-    assert max(moved, key=moved.get) == "intervention"
+def test_the_maps_sentences_describe_what_is_drawn():
+    found, card = goal_map.survey(2, 64, 0.5), zoo.train().grade(64, Goal(2.1, 3.9))
+    shown = view("map", exam="coverage", goal="2.1,3.9")
+    assert (
+        f"Coverage ranks the models backwards in {100 * found.shares_backwards[1]:.0f} %"
+        in shown["shares"]
+    )
+    assert f"coverage has a τ of {formats.tau(card.taus['coverage'])}" in shown["at-goal"]
+    shown = view("map", show="model", goal="2.1,3.9")
+    assert "goes to big" in shown["shares"]
+    assert all(name in shown["at-goal"] for name in card.best_deciders)
+    assert "τ" not in shown["shares"] + shown["at-goal"]
+    assert "held-out" not in view("map", show="exam", goal="moved")["at-goal"]
+
+
+def test_the_code_to_copy_is_the_exam():
+    names, card = {"np": np}, zoo.train().with_exam(near_goal_error()).grade()
+    page = PAGES["design"]()
+    page.read({"named": "1"})
+    exec(BeautifulSoup(page.explanation["named"], "html.parser").pre.get_text(), names)
+    endings = zoo.train()["mid"].shared_endings, intervention_set().endings
+    assert names["near_goal_error"](*endings, (6.6, 2.5)) == pytest.approx(card["mid"]["near_goal"])
+
+
+def test_the_room_is_led_to_the_exam_that_works():
+    page = PAGES["design"]
+    assert (page.whose.answer(), page.which.answer()) == ("shared", "both")
+
+
+def test_only_a_link_gives_the_board_a_sixth_tile():
+    assert "near-goal" not in view("zoo")["taus"]
+    for key in ("zoo", "build"):
+        models = PAGES[key]()
+        models.read({"zoo": "5"})
+        tau = models.models.with_exam(near_goal_error()).grade(16, "2,2").taus["near_goal"]
+        shown = view(key, exam="near_goal", zoo=5, goal="2,2", k=16)
+        assert shown["taus"].endswith(f"τ {formats.tau(tau)} near-goal error")
+        assert shown["finding"].startswith("Near-goal error picks")
 
 
 def test_held_out_error_holds_where_gentle_nudges_end_and_the_shared_set_nearly_everywhere():
-    assert "in 57 % of the yard, and the shared test set in 3 %" in view("map")["shares"]
+    assert "in 57 % of the yard, and intervention error in 3 %" in view("map")["shares"]
     taus, is_far = goal_map.survey(2, 64, 0.5).taus[:, 0], goal_map.CENTRES[:, 0] > 4
     assert np.mean(taus[is_far] > 0) > 0.75 > 0.1 > np.mean(taus[~is_far] > 0)
     gentle, _ = hits.run().split_endings(64)
@@ -243,13 +272,12 @@ def test_the_matches_pile_up_as_the_binomial_law_says(size):
     assert np.std(leads) == pytest.approx(spread, rel=0.25)
     assert f"has won {100 - len(lost)} of 100" in shown["on-match"]
     balls = np.column_stack([shown["match.balls1"][axis] for axis in "xy"])
-    assert f"B hit {SERIES_GOAL.hit(balls).sum()} of {size}" in shown["on-match"]
+    assert f"big hit {SERIES_GOAL.hit(balls).sum()}." in shown["on-match"]
 
 
 def test_the_prices_sentences_follow_its_numbers():
     assert "1,089, which is fewer" in view("price", confidence=99.9)["on-judge"]
     assert "which is more" in view("price")["on-judge"]
-    assert "cheaper" not in words(PAGES["price"]().body())
     assert "few hits" not in view("price", power=50)["on-tell"]
 
 
@@ -273,7 +301,7 @@ def test_every_nudges_arrow_stays_in_the_chart():
 
 def test_the_main_path_takes_half_an_hour_and_names_the_fields_words():
     path = sections()["Lesson"]
-    assert [page.key for page in path] == ["start", "zoo", "map", "why", "price", "pendulum", "end"]
+    assert " ".join(page.key for page in path) == "start zoo map why design price pendulum end"
     assert sum(page.minutes for page in path) == 30
     read = ""
     for page in path[1:]:

@@ -71,6 +71,7 @@ EDGES = {
     "reach": ["0"],
     "code": ["A", "B"],
 }
+CHOSEN = "choice", "tabs", "switch", "guess"
 FREE_GOALS = ["0,0,0.01", "8,5,2", "4,2.5,2"]
 
 
@@ -79,16 +80,19 @@ def test_after_any_moves_a_page_shows_what_its_link_would(key):
     chance, page, tab = random.Random(key), PAGES[key](), Tab(key)
     page.read({})
     options = {
-        name: [*map(field.serialise, field.offered(page)), *EDGES.get(name, [])]
+        name: [
+            *map(field.serialise, field.offered(page)),
+            *(EDGES.get(name, []) if (key, name) != ("design", "trials") else []),
+        ]
         for name, field in page.fields().items()
         if name != "over"  # twenty maps for each move would be slow
     }
-    if key in ("zoo", "first", "map", "build"):
+    if key in ("zoo", "first", "map", "design", "build"):
         options["goal"] += FREE_GOALS
     for _ in range(25):
         names = chance.sample(list(options), min(2, len(options)))
         changes = {name: chance.choice(options[name][-4:]) for name in names}
-        if changes.get("trials", "1") not in EDGES["trials"]:
+        if key == "build" and changes.get("trials", "1") not in EDGES["trials"]:
             del changes["trials"]
         assert tab.ask(set=changes).notes == [], changes
         fresh = Tab(key, **tab.state)
@@ -98,6 +102,17 @@ def test_after_any_moves_a_page_shows_what_its_link_would(key):
         assert not re.search(
             r"\b(nan|None|inf)\b", " ".join(v for v in fresh.shown.values() if isinstance(v, str))
         )
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("key", PAGES)
+def test_no_choice_of_any_control_shows_markup_as_text(key):
+    page, tab = PAGES[key](), Tab(key)
+    page.read({})
+    for name, field in page.fields().items():
+        for value in [*field.offered(page), field.default] if field.control in CHOSEN else ():
+            tab.ask(set={name: field.serialise(value)})
+    assert re.findall(r"&lt;/?[a-z]+|&amp;\w+;", tab.heard) == []
 
 
 @pytest.mark.parametrize("key", PAGES)

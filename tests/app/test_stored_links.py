@@ -20,6 +20,11 @@ LINKS = [
     "page=map&zoo=3&goal=2.1,3.9&k=2&show=model&exam=coverage&over=twenty",
     "page=build&units=96&trials=300&reach=1.5&wind=0.02&weighted=1&luck=4&a=mid&b=mine",
     "page=game&code=ROOM-101",
+    "page=map&widest=intervention",
+    "page=end&trust=none",
+    "page=price&played=0&goals=4&cost=170",
+    "page=design&zoo=3&goal=moved&model=big&trials=shared&keep=10&summary=median&checked=1&named=1",
+    "page=zoo&exam=near_goal&sixth=1&ranks=lines&launches=all&step=drag",
 ]
 
 

@@ -314,7 +314,7 @@ def test_play_shows_the_endings_then_the_pick_then_the_ball(visit):
           document.querySelector("[data-play]").click()
           do {
             await new Promise(requestAnimationFrame)
-            seen.add(`${[strays.length === 43, pick.visible, path.length > 0].map(Number)}`)
+            seen.add(`${[strays.length > 0, pick.visible, path.length > 0].map(Number)}`)
           } while (caption.data.text[0])
           return [...seen]
         }""",

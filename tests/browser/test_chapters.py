@@ -33,7 +33,7 @@ def test_a_chapter_opens_from_the_menu_and_follows_a_control(visit, page, field,
 
 
 def test_every_row_of_the_atlas_has_a_picture_that_follows_its_knob(visit):
-    tab = visit("?page=atlas")
+    tab = visit("?page=atlas&drift=skip")
     for name, row in atlas.rows().items():
         assert row.ROW.caught_by in tab.click(f'[data-set="row={name}"]').slot("exams")
         before = tab.numbers()

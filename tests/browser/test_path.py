@@ -36,13 +36,20 @@ def read_board(tab):
     return lines
 
 
+def read_design(tab):
+    lines = lines_of(tab)
+    for choice in ("trials=shared", "keep=20", "summary=median", "checked=1&named=1"):
+        lines |= lines_of(tab.click(f'[data-set="{choice}"]'))
+    return lines
+
+
 def read_chapter(tab):
     """Answer each guess, and check that it held back its own result and nothing else."""
-    assert tab.page.locator(OPEN_GUESS).count() > 0
+    assert tab.page.locator("main figure:visible").count(), "it opens on an empty box"
     assert tab.page.is_visible(".finding")
     while tab.page.locator(OPEN_GUESS).count():
         name = tab.page.locator(OPEN_GUESS).first.get_attribute("data-part")
-        evidence = f'[data-answer~="{name}"] figure:visible'
+        evidence = f'[data-answer~="{name}"] > :visible'
         assert tab.page.locator(evidence).count() == 0
         assert tab.click(f'.guess[data-part="{name}"] .choices button').page.is_visible(evidence)
     for chart in tab.page.locator("[data-chart]:visible").all():  # most were drawn while veiled
@@ -63,7 +70,9 @@ def test_next_leads_from_the_opening_to_the_answer_in_5000_words(visit, request,
     for page in PATH:
         assert tab.page.title().startswith(page.title)
         assert f"{page.minutes} minutes" in tab.text() or page.key == "zoo"
-        read = {"start": read_story, "zoo": read_board}.get(page.key, read_chapter)
+        read = {"start": read_story, "zoo": read_board, "design": read_design}.get(
+            page.key, read_chapter
+        )
         words[page.key] = words_in(read(tab))
         assert tab.page.locator(".fold[open]").count() == 0
         assert tab.page.evaluate("document.documentElement.scrollWidth") <= size[0]

@@ -13,21 +13,21 @@ LOADED_FONTS = "[...document.fonts].filter((f) => f.status === 'loaded').map((f)
 
 
 def test_a_skip_outlasts_back_and_a_reload(visit):
-    tab = visit("?page=end")
-    assert not tab.page.is_visible("[data-part=verdict]")
-    tab.click('[data-set="trust=skip"]').go("glossary").back().reload()
-    assert tab.slot("trust.reply").startswith("The answer: No single exam")
-    assert tab.page.is_visible("[data-part=verdict]")
+    tab = visit("?page=map")
+    assert not tab.page.is_visible("[data-part=shared]")
+    tab.click('[data-set="fails=skip"]').go("glossary").back().reload()
+    assert tab.slot("fails.reply").startswith("The answer: In the left half")
+    assert tab.page.is_visible("[data-part=shared]")
 
 
 @pytest.mark.parametrize(
     ("link", "part", "shows"),
     [
-        ("?page=price&p1=60", "tell", True),
-        ("?page=price&p1=60&guess=1", "tell", False),
+        ("?page=price&p1=60", "on-tell", True),
+        ("?page=price&p1=60&guess=1", "on-tell", False),
         ("?page=price&clean=300", "unbroken", True),
         ("?page=why&guess=1#wind", "trials", True),
-        ("?page=map&frame=0", "maps", True),
+        ("?page=map&frame=0", "shared", True),
         ("?page=why&guess=1&frame=0&only=model,log", "log", True),
     ],
 )

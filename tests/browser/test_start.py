@@ -170,7 +170,7 @@ def test_the_beat_and_the_bet_survive_reload_and_back(visit):
 def test_the_browsers_back_and_forward_turn_the_storys_pages(visit):
     tab = visit(f"{START}&beat=5", **CALM).click("[data-move='bet=b']").click("#onward")
     assert "You are backing B" in reply(tab.back())
-    assert tab.forward().text("h1") == "Same throw, two models"
+    assert tab.forward().text("h1") == "Same launch, two models"
 
 
 def test_offline_the_reader_chooses_among_prepared_nudges(visit, tmp_path):

@@ -16,7 +16,10 @@ SHOWS_ANSWER = """async ({ name, evidence, settings }) => {
   const isSet = Object.keys(settings).every((key) => key === name || state[key] === settings[key])
   const figures = all(`[data-part="${evidence}"]`).map((it) => it.querySelector(".result") ?? it)
   const answers = all(`:is([data-answer~="${name}"], [data-slot="${name}.reply"] *)`)
-  return [...answers, ...(isSet ? figures : [])].some(isSeen)
+  const { chartIn } = await import("charts/charts")
+  const [sketch] = all(`[data-sketch][data-part="${name}"] [data-chart]`).map(chartIn)
+  const isDrawn = !sketch || sketch.view.model.renderers.some((it) => it.tags[0] && it.visible)
+  return [...answers, ...(isSet && isDrawn ? figures : [])].some(isSeen)
 }"""
 PRESS_EVERYTHING = """() => {
   const controls = "a, button:not([data-choice]), input, label, summary"
@@ -60,7 +63,7 @@ def put_to_the_room(lecturer, students, question):
         lecturer.settle()
     after_an_open_guess = f".guess:has(.reply:empty) ~ [data-part={question.name}]"
     while lecturer.page.locator(after_an_open_guess).count():
-        lecturer.click(".guess .if-open:visible")
+        lecturer.click(".guess button.if-open:visible")
     for student in students:
         expect(student.page.locator(here)).to_be_attached()
         expect(student.page.locator(after_an_open_guess)).to_have_count(0)

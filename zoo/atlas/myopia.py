@@ -9,7 +9,8 @@ from courtyard.arrays import Floats, Ints
 from courtyard.world.physics import FLIGHT_STEPS, advance, nudged
 from courtyard.world.task import BENCHMARK, LESSON_K, candidates
 from zoo.atlas.row import Knob, Marks, Row, Scene, Span
-from zoo.exams import ensemble_error, intervention_set
+from zoo.entrants import intervention_set
+from zoo.exams import rms_error
 from zoo.experiments import Figures, once
 from zoo.models import Simulator
 
@@ -78,4 +79,4 @@ def run() -> Myopia:
     hits = np.take_along_axis(SERIES_GOAL.hit(advance(flights, FLIGHT_STEPS)), picks, axis=0)
     trials = intervention_set()
     answers = Simulator().predict(trials.states, trials.nudges)
-    return Myopia(picks, hits.mean(axis=1), ensemble_error(answers[None], trials.endings))
+    return Myopia(picks, hits.mean(axis=1), rms_error(answers, trials.endings))

@@ -18,7 +18,9 @@ from numpy.typing import NDArray
 from courtyard.arrays import Bools, Floats, Ints
 from courtyard.pacing import checkpoint
 from courtyard.results.audit import audit
+from courtyard.stats.ranks import kendall_taus
 from zoo.experiments import Figures, once
+from zoo.near_goal import SHARE, kept
 
 STEP_SECONDS, GRAVITY, MAX_TORQUE, MAX_SPEED = 0.05, 10.0, 2.0, 8.0
 RETRAININGS = 10
@@ -106,6 +108,13 @@ class Model:
         misses = self(log.states, log.torques) - log.states - log.changes
         return np.sqrt(np.sum(misses**2, axis=0).mean(axis=-1))
 
+    def near_goal_error(self, log: Log) -> Floats:
+        """The median of its errors on the steps after which it expects the highest reward."""
+        predicted = self(log.states, log.torques)
+        errors = np.hypot(*(predicted - log.states - log.changes))
+        hopeful = np.argsort(-reward(predicted, log.torques))[:, : kept(SHARE, errors.shape[1])]
+        return np.median(np.take_along_axis(errors, hopeful, axis=1), axis=1)
+
     def _features(self, states: Floats, torques: Floats) -> Floats:
         angle, speed = states
         inputs = np.cos(angle), np.sin(angle), speed / MAX_SPEED, torques / MAX_TORQUE
@@ -150,6 +159,7 @@ class Pendulums:
     errors: dict[str, Floats]  # by exam
     angles: Floats  # [retraining, model, start, step]
     returns: Floats  # [retraining, model, start]
+    near_goal: Floats  # the yard's best exam, on the full shared set
     verdicts: dict[str, Any]  # the audit's answer, with each retraining as a group
 
     @property
@@ -168,6 +178,10 @@ class Pendulums:
     def overall(self, exam: str) -> dict[str, Any]:
         """The audit's verdict over all retrainings: the mean `tau`, and its `direction`."""
         return self.verdicts["overall"][exam]
+
+    @property
+    def near_goal_taus(self) -> Floats:
+        return kendall_taus(-self.near_goal, self.real)
 
     def winners_places(self, exam: str) -> Ints:
         """In each retraining, where this exam's winner comes by real return, from 1."""
@@ -199,7 +213,8 @@ def experiment(seed: int, retrainings: int = RETRAININGS) -> Pendulums:
     episodes = [control(model, starts, plans) for model, _ in models]
     angles, returns = (np.stack(each, axis=1) for each in zip(*episodes, strict=True))
     logged = {name: log.states[0, 0] for name, log in logs.items()}
-    return Pendulums(logged, errors, angles, returns, _audited(errors, returns))
+    near_goal = np.stack([model.near_goal_error(tests["full"]) for model, _ in models], axis=1)
+    return Pendulums(logged, errors, angles, returns, near_goal, _audited(errors, returns))
 
 
 def _audited(errors: dict[str, Floats], returns: Floats) -> dict[str, Any]:

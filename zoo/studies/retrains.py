@@ -10,7 +10,7 @@ from courtyard.stats.price import standard_error
 from courtyard.stats.ranks import kendall_taus
 from courtyard.world.task import BENCHMARK, FRESH
 from zoo.entrants import trained
-from zoo.exams import ensemble_error
+from zoo.exams import rms_error
 from zoo.experiments import Figures, once
 from zoo.recipe_files import LESSON
 from zoo.recipes import HELD_OUT_TRIALS
@@ -59,5 +59,5 @@ def run() -> Retrains:
     for copy, seed in enumerate(SEEDS):
         entrant, log = trained(recipe, seed), record(51_000 + copy, HELD_OUT_TRIALS, recipe.reach)
         success.append(entrant.plan(SERIES_GOAL, K, FRESH).hits[-1, LAUNCHES].mean())
-        errors.append(ensemble_error(entrant.model.answer(log), log.endings))
+        errors.append(rms_error(entrant.model.answer(log).mean(axis=0), log.endings))
     return Retrains(np.array(success), np.array(errors))

@@ -13,7 +13,7 @@ from courtyard.arrays import Bools, Floats
 from courtyard.stats.ranks import kendall_taus
 from courtyard.world.physics import HEIGHT, WIDTH
 from courtyard.world.task import FRESH, candidate_block
-from zoo.exams import intervention_set
+from zoo.entrants import intervention_set
 from zoo.experiments import Figures, once
 from zoo.planner import Planner
 from zoo.studies import blocks, census

@@ -15,11 +15,11 @@ BUDGETS = np.arange(1, LESSON_K + 1)
 GOALS, MODELS = list(PRESETS), list(LESSON)
 
 
-def plans(entrant: Entrant, launches: Launches) -> list[Plan]:
+def plans(entrant: Entrant, launches: Launches, k: int = LESSON_K) -> list[Plan]:
     """A plan for each of `GOALS`, from one imagination, which stays out of the shared cache."""
 
     @functools.cache
     def imagination(block: int) -> np.ndarray:
         return entrant.model.imagine(launches.states(), candidate_block(block))
 
-    return [Planner(goal, LESSON_K, launches).plan(imagination) for goal in PRESETS.values()]
+    return [Planner(goal, k, launches).plan(imagination) for goal in PRESETS.values()]

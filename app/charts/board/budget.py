@@ -60,7 +60,7 @@ def _axes() -> figure:
     """Across are doublings of K, since labels are placed on linear axes."""
     across = Range1d(-_PAST_THE_ENDS, _DOUBLINGS + _PAST_THE_ENDS)
     plot = canvas(text_size=TYPE_SIZE, x_range=across, y_range=Range1d(-4, 106))
-    plot.update(min_border_left=LEFT_MARGIN, min_border_right=RIGHT_MARGIN, min_border_top=0)
+    plot.update(min_border_left=LEFT_MARGIN, min_border_right=RIGHT_MARGIN, min_border_top=4)
     budgets = {power: str(2**power) for power in range(0, _DOUBLINGS, 2)}
     for axis, grid, labels in zip(
         plot.axis, plot.grid, (budgets, {0: "0", 50: "50", 100: "100 %"}), strict=True

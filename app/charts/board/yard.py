@@ -11,7 +11,7 @@ from app.charts.board.marks import TYPE_SIZE, draw_imagined, draw_pointer, draw_
 from app.charts.common.base import TEXT, hover, source, tabulated
 from app.charts.common.callbacks import drawn_source, follow, on_click, script
 from app.charts.common.labels import Labels, label_points
-from app.charts.common.yard import bare_yard
+from app.charts.common.yard import bare_yard, within_walls
 from app.views import formats, palette
 from app.views.frames import Frame, Update, data, drawn_once
 from app.views.sides import Side
@@ -25,7 +25,6 @@ from zoo.scorecard import Shot
 X_VIEW, Y_VIEW = (-0.2, 8.2), (-0.62, 5.18)
 NUDGE_SCALE = 0.6  # metres of arrow for each m/s
 _STRIP = -0.38  # the height of its text
-_CENTRE = np.array([WIDTH, HEIGHT]) / 2
 _GOAL = {"color": palette.GOAL, "line_width": 2}
 _PATH = {"t": "Time (s)", "x": "x (m)", "y": "y (m)"}
 _PICK = {
@@ -150,7 +149,7 @@ def coast_data(launch: int) -> Update:
 def cloud_frame(launch: int, endings: Floats, support: float | None) -> Frame:
     """The ending [candidate, xy] that a model imagines for each candidate, and the disc of the
     nudges that it learnt from, to the scale of the pick's arrow."""
-    shown = _within_walls(endings)
+    shown = within_walls(endings)
     x, y = shown.T.round(2)
     ball_x, ball_y = BENCHMARK.states()[launch, :2].round(2)
     disc = {"x": ball_x, "y": ball_y, "radius": round(NUDGE_SCALE * (support or 0), 2)}
@@ -165,7 +164,7 @@ def cloud_frame(launch: int, endings: Floats, support: float | None) -> Frame:
 def shot_frame(model: str, shot: Shot, radius: float) -> Frame:
     """One model's pick: the arrow, the ending that it imagines, and the real path and ending."""
     path, (real_x, real_y), arrow = _flight(shot.launch, shot.candidate)
-    x, y = _within_walls(np.array(shot.imagined_ending)).round(2).tolist()
+    x, y = within_walls(np.array(shot.imagined_ending)).round(2).tolist()
     imagined_x, imagined_y = (round(value, 2) for value in shot.imagined_ending)
     imagined, real = (
         formats.metres(miss, beside=radius) for miss in (shot.imagined_miss, shot.real_miss)
@@ -188,7 +187,7 @@ def shot_frame(model: str, shot: Shot, radius: float) -> Frame:
 def launches_frame(goal: Goal, imagined: Floats, real: Floats) -> Frame:
     """The endings [launch, xy] of a model's picks."""
     columns = ("x0", "y0", "imagined_x", "imagined_y", "x", "y")
-    places = np.hstack([_within_walls(imagined), imagined, real]).T.round(2)
+    places = np.hstack([within_walls(imagined), imagined, real]).T.round(2)
     hoped, got = (np.count_nonzero(goal.hit(endings)) for endings in (imagined, real))
     return {
         "launches.endings": data(
@@ -215,12 +214,6 @@ def _note() -> ColumnDataSource:
 def _invitation(side: Side, goal: ColumnDataSource) -> list[Labels]:
     """Once is enough, though either yard's goal can be dragged."""
     return [Labels(goal, palette.GOAL)] if side is Side.A else []
-
-
-def _within_walls(endings: Floats) -> Floats:
-    """An ending that is imagined beyond a wall is drawn on it, in line with the yard's centre."""
-    beyond = abs(endings / _CENTRE - 1).max(axis=-1, keepdims=True)
-    return np.where(beyond > 1, _CENTRE + (endings - _CENTRE) / np.maximum(beyond, 1), endings)
 
 
 @functools.lru_cache(maxsize=8192)

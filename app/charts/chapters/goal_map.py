@@ -4,12 +4,13 @@ import itertools
 from collections.abc import Sequence
 
 import numpy as np
-from bokeh.models import CustomJS, LinearColorMapper
+from bokeh.models import ColumnDataSource, CustomJS, GlyphRenderer, LinearColorMapper
 from bokeh.plotting import figure
 from scipy import ndimage
 
 from app.charts.common.base import hover, source, tabulated
 from app.charts.common.labels import Labels, label_points
+from app.charts.common.sketch import draw_guess
 from app.charts.common.yard import draw_goal, yard_canvas
 from app.views import formats, palette
 from app.views.frames import Frame, Update, data, drawn_once, properties
@@ -19,11 +20,9 @@ from zoo.lab.goal_map import CELL, CENTRES, COLUMNS, RARELY, ROWS, outright
 
 TAU_SHADES = palette.tints(palette.BAD)[::-1] + palette.tints(palette.GOAL)
 _SMALLEST_NAMED = 40  # cells
-_MOVE_GOAL = f"""
-const cell = (at, cells) => Math.min(Math.max(Math.floor(at / {CELL}), 0), cells - 1)
-const centre = (at, cells) => (cell(at, cells) + 0.5) * {CELL}
-const isServed = !document.querySelector(".offline") // a file holds only a few goals
-if (isServed) courtyard.moveGoal(centre(cb_obj.x, {COLUMNS}), centre(cb_obj.y, {ROWS}))
+_MOVE_GOAL = """
+const centre = (at, side) => (Math.floor(at / side) + 0.5) * side
+courtyard.moveGoal(centre(cb_obj.x, cell[0]), centre(cb_obj.y, cell[1]))
 """
 
 
@@ -33,31 +32,40 @@ def uses_chart(name: str, of_tau: bool, moves_goal: bool = True) -> figure:
     shown = {"value": "τ"} if of_tau else {"text": "Best"}
     headings = {"x": "Goal x (m)", "y": "Goal y (m)", **shown, "exact": "Exact model (%)"}
     cells = tabulated(source(f"{name}.cells", "x", "y", "value", "text", "exact"), headings)
-    colours = LinearColorMapper(TAU_SHADES, name=f"{name}.colours", nan_color="#00000000")
-    fill = {"field": "value", "transform": colours}
-    squares = plot.rect("x", "y", CELL, CELL, source=cells, fill_color=fill, line_color=None)
+    answer = [squares := draw_squares(plot, name, cells, (CELL, CELL))]
     for kind, marker in (("negative", "dash"), ("undefined", "x"), ("rare", "circle")):
-        marks = {"marker": marker, "fill_color": None, "line_color": palette.INK, "alpha": 0.55}
-        plot.scatter("x", "y", source=source(f"{name}.{kind}", "x", "y"), size=5, **marks)
+        look = {"marker": marker, "fill_color": None, "line_color": palette.INK, "alpha": 0.55}
+        answer.append(plot.scatter("x", "y", 5, source=source(f"{name}.{kind}", "x", "y"), **look))
     for goal in PRESETS.values():
         ring = {"fill_color": None, "line_color": palette.INK, "line_dash": [3, 3]}
         plot.circle(goal.x, goal.y, goal.radius, **ring)
-    draw_goal(plot, f"{name}.goal", palette.INK)
-    plot.renderers[-1].glyph.fill_alpha = 0  # the squares under it keep their colours
+    ring = draw_goal(plot, f"{name}.goal", palette.INK)
+    ring.glyph.fill_alpha = 0  # the squares under it keep their colours
     _, names = label_points(plot, Labels(source(f"{name}.names", "x", "y", "label"), on_top=True))
     names.glyph.update(  # so that neither the ring nor the marks run through a name
         background_fill_color=palette.CARD, background_fill_alpha=0.9, padding=2, border_radius=3
     )
-    hover(
-        plot,
-        squares,
-        ("Goal", "(@x{0.0}, @y{0.0}) m"),
-        ("Here", "@text"),
-        ("Exact model hits", "@exact %"),
-    )
+    tips = ("Goal", "(@x{0.0}, @y{0.0}) m"), ("Here", "@text"), ("Exact model hits", "@exact %")
+    hover(plot, squares, *tips)
     if moves_goal:
-        plot.js_on_event("tap", CustomJS(code=_MOVE_GOAL))
+        move_goal_on_tap(plot, (CELL, CELL))
+        draw_guess(plot, *answer)
     return plot
+
+
+def draw_squares(
+    plot: figure, name: str, cells: ColumnDataSource, size: tuple[float, float]
+) -> GlyphRenderer:
+    """Coloured by their "value", as a tau unless a frame gives `name`.colours another scale."""
+    colours = LinearColorMapper(TAU_SHADES, low=-1, high=1, nan_color="#00000000")
+    colours.name = f"{name}.colours"
+    fill = {"field": "value", "transform": colours}
+    return plot.rect("x", "y", *size, source=cells, fill_color=fill, line_color=None)
+
+
+def move_goal_on_tap(plot: figure, cell: tuple[float, float]) -> None:
+    """To the centre of the square that is tapped."""
+    plot.js_on_event("tap", CustomJS(args={"cell": cell}, code=_MOVE_GOAL))
 
 
 def tau_frame(name: str, taus: Floats, exact: Floats) -> Frame:

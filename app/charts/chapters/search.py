@@ -12,8 +12,8 @@ from courtyard.arrays import Floats
 
 _SERIES = {
     "imagined": Series("Imagined (%)", palette.BAD, "dashed"),
-    "judged": Series("Judged (%)", palette.ACCENT, "dotted"),
-    "real": Series("Real (%)", palette.INK),
+    "judged": Series("Judged (%)", palette.ACCENT, "dotted", is_answer=True),
+    "real": Series("Real (%)", palette.INK, is_answer=True),
 }
 
 

@@ -43,7 +43,7 @@ def styled(plot: Any, text_size: str = TEXT_SIZE) -> Any:
         outline_line_color=None,
         min_border_right=14,
         # Bokeh clears only half of the first row and column, so an earlier painting lingers there.
-        stylesheets=[".bk-Canvas { clip-path: inset(1px 0 0 1px) }"],
+        stylesheets=[".bk-Canvas { clip-path: inset(2px 0 0 2px) }"],
     )
     for axis in plot.axis:
         axis.update(

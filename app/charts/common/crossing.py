@@ -35,6 +35,7 @@ def draw_crossing(name: str, text_size: str = TEXT_SIZE) -> tuple[figure, Column
         plot.scatter(x, row, source=shown, size=8, color=palette.INK)
         plot.text(x, row, "name", source=shown, **text, **beside)
         plot.text([x], [0], [title], **text, **beside, text_font_style="bold")
+    plot.text([0.5], [0], ["┃ a tie"], **text | {"text_color": palette.MUTED}, text_align="center")
     return plot, shown
 
 

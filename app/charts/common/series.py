@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from app.charts.common.axes import Axis, open_canvas
 from app.charts.common.base import draw_level, source, tabulated
+from app.charts.common.sketch import draw_guess
 from app.views import palette
 from app.views.frames import Frame, data, drawn_once
 
@@ -23,6 +24,7 @@ class Series:
     heading: str  # with its unit
     colour: str
     style: Literal["solid", "dashed", "dotted", "dots", "rings", "specks"] = "solid"
+    is_answer: bool = False  # to a guess that is made on the chart; its mark along x is one too
 
 
 def series_frame(
@@ -52,7 +54,8 @@ def series_frame(
 @drawn_once
 def _chart(name: str, x_heading: str, series: tuple[Series, ...]) -> figure:
     plot = open_canvas(name)
-    plot.vspan("x", source=source(f"{name}.mark", "x"), line_color=palette.INK, line_alpha=0.5)
+    mark = source(f"{name}.mark", "x")
+    answer = [plot.vspan("x", source=mark, line_color=palette.INK, line_alpha=0.5)]
     draw_level(plot, f"{name}.level")
     headings = {"x": x_heading} | {f"y{n}": one.heading for n, one in enumerate(series)}
     numbers = tabulated(source(f"{name}.data", "placed", *headings), headings)
@@ -64,6 +67,9 @@ def _chart(name: str, x_heading: str, series: tuple[Series, ...]) -> figure:
             plot.scatter(**look, size=3)
         else:
             plot.scatter(**look, size=9, line_width=2, fill_alpha=int(one.style == "dots"))
+        answer += plot.renderers[-1:] if one.is_answer else []
+    if any(one.is_answer for one in series):
+        draw_guess(plot, *answer)
     unseen = plot.line("placed", "y0", source=numbers, alpha=0)
     tips = [(heading, f"@{column}{{0,0.[00]}}") for column, heading in headings.items()]
     plot.add_tools(HoverTool(renderers=[unseen], tooltips=tips, mode="vline"))

@@ -8,12 +8,14 @@ from app.charts.common.base import CENTRED, canvas, source
 from app.views import palette
 from app.views.frames import Update, data
 from courtyard import Goal
+from courtyard.arrays import Floats
 from courtyard.world.physics import HEIGHT, WIDTH
 
 Span = tuple[float, float]  # in metres
 
 # The style sheet gives `.yard` charts this shape, and so keeps the scale.
 X_VIEW, Y_VIEW = (-0.7, 8.3), (-0.5, 5.25)
+_CENTRE = np.array([WIDTH, HEIGHT]) / 2
 
 
 def bare_yard(across: Span, up: Span) -> figure:
@@ -48,3 +50,9 @@ def draw_goal(plot: figure, name: str, colour: str = palette.GOAL) -> GlyphRende
 
 def goal_data(goal: Goal) -> Update:
     return data(x=[goal.x], y=[goal.y], radius=[goal.radius])
+
+
+def within_walls(endings: Floats) -> Floats:
+    """An ending that is predicted beyond a wall is drawn on it, in line with the yard's centre."""
+    beyond = abs(endings / _CENTRE - 1).max(axis=-1, keepdims=True)
+    return np.where(beyond > 1, _CENTRE + (endings - _CENTRE) / np.maximum(beyond, 1), endings)

@@ -6,17 +6,16 @@ from collections.abc import Collection, Mapping, Sequence
 import numpy as np
 
 from app.charts.story import marks
-from app.charts.story.marks import Scene, arrow, cloud, dot, label, line, mark
+from app.charts.story.marks import Scene, arrow, cloud, dot, label, line
 from app.charts.story.yard import floor
 from app.views import formats
 from courtyard.arrays import Floats
 from courtyard.world.task import CANDIDATE_REACH
 from zoo.scorecard import Scorecard
 
-Sides = Mapping[str, str]  # a model's name -> "a" or "b"
 _MIDDLE = marks.WIDTH / 2
 _UP = np.array([1, -1])
-_LISTS = (122, 278)  # across: the exam's ranking, and that of real success
+_LISTS = (136, 278)  # across: the exam's ranking, and that of real success
 
 
 def target(side: str, errors: Floats, score: float, farthest: float, chosen: bool) -> Scene:
@@ -32,7 +31,7 @@ def target(side: str, errors: Floats, score: float, farthest: float, chosen: boo
         label(f"target {side} scale", "end small", at - (metre + 3, 0), "1 m"),
         label(f"target {side} name", f"{side} middle strong", (at[0], 44), title),
         label(f"score {side}", f"{side} middle large", (at[0], 266), formats.metres(score)),
-        label(f"score {side} name", "middle", (at[0], 289), "typical test error"),
+        label(f"score {side} name", "middle", (at[0], 289), "test error"),
     ]
 
 
@@ -65,41 +64,59 @@ def logs(gentle: Floats, wide: Floats, picks: Floats | None) -> Scene:
 
 
 def lists(
-    card: Scorecard, names: Sequence[str], sides: Sides, lit: Collection[str], counted: bool
+    card: Scorecard,
+    exam: str,
+    names: Sequence[str],
+    named: Mapping[str, str],
+    lit: Collection[str],
+    counted: bool,
 ) -> Scene:
-    """The models in order of held-out error and of real success, each joined to itself."""
-    rows = {name: card[name] for name in names}
-    by_exam = sorted(names, key=lambda name: rows[name]["held_out"])
-    by_success = sorted(by_exam, key=lambda name: -rows[name]["real"])  # so ties do not cross
+    """The models in the exam's order and in that of real success, each joined to itself. Only the
+    `named` ones, which the reader has met, bear their name and their colour."""
+    rows, merit = (
+        {name: card[name] for name in names},
+        dict(zip(card.names, card.merit(exam), strict=True)),
+    )
+    # The real order is the same beside every exam. Its ties do not cross held-out error's lines.
+    by_success = sorted(names, key=lambda name: (-rows[name]["real"], rows[name]["held_out"]))
+    by_exam = sorted(by_success, key=lambda name: -merit[name])
     few = len(names) < 6
     heights = np.linspace(*((100, 250) if few else (58, 256)), len(names))
     left, right = _LISTS
     scene = [
         floor(),
-        label("list exam", "end strong ink", (left + 4, 21), "Held-out error"),
-        label("list exam how", "end small", (left + 4, 36), "lowest at the top"),
+        label("list exam", "end strong ink", (left + 4, 21), card.exams[exam].name.capitalize()),
+        label("list exam how", "end small", (left + 4, 36), "best at the top"),
         label("list real", "strong ink", (right - 4, 21), "Real success"),
-        label("list real how", "small", (right - 4, 36), "highest at the top"),
+        label("list real how", "small", (right - 4, 36), "best at the top"),
     ]
     links = {name: heights[[by_exam.index(name), by_success.index(name)]] for name in names}
     for number, (name, (first, second)) in enumerate(links.items()):
-        kind = f"{sides.get(name, 'ink')} {'' if name in lit else 'dim'}"
+        kind = f"{named.get(name, 'ink')} {'' if name in lit else 'dim'}"
         error, real = formats.metres(rows[name]["held_out"]), formats.percent(rows[name]["real"])
         ends, size = [(left, first), (right, second)], 6 if few else 4
-        delay = 0 if name in sides else 0.05 * number
+        delay = 0 if name in named else 0.05 * number
         scene += [
-            line(f"link {name} {len(names)}", f"link {kind}", ends, 0.5 + delay),
+            line(f"link {name} {exam} {len(names)}", f"link {kind}", ends, 0.5 + delay),
             dot(f"exam {name}", f"model {kind}", ends[0], size, delay),
             dot(f"model {name}", f"model {kind}", ends[1], size, delay),
-            label(f"exam name {name}", f"name end {kind}", (left - 10, first), name, delay),
-            label(f"name {name}", f"name {kind}", (right + 10, second), name, delay),
         ]
+        if name in named:
+            scene += [
+                label(f"exam name {name}", f"name end {kind}", (left - 10, first), name),
+                label(f"name {name}", f"name {kind}", (right + 10, second), name),
+            ]
         if few:
             scene += [
                 label(f"error {name}", "end", (left - 10, first + 17), error),
                 label(f"real {name}", "", (right + 10, second + 17), real),
             ]
-    return scene + (_crossings([*links.values()], 4.5 if few else 2.6) if counted else [])
+    untied = [
+        (links[one], links[other])
+        for one, other in itertools.combinations(names, 2)
+        if rows[one]["real"] != rows[other]["real"]
+    ]
+    return scene + (_crossings(untied, 4.5 if few else 2.6) if counted else [])
 
 
 def pairs(agree: int, cross: int, tie: int) -> Scene:
@@ -118,48 +135,20 @@ def pairs(agree: int, cross: int, tie: int) -> Scene:
     ]
 
 
-def scatter(card: Scorecard, exam: str, sides: Sides) -> Scene:
-    """Real success against an exam, with the better marks to the right."""
-    paper, values = card.exams[exam], card.values[exam]
-    merit = -np.log(values) if paper.unit == "m" else card.merit(exam)
-    left, right, top, bottom, ceiling = 52, 384, 52, 258, 0.5
-    across = np.interp(merit, (merit.min(), merit.max()), (left + 22, right - 26))
-    up = np.interp(card.real, (0, ceiling), (bottom, top))
-    scene = [
-        floor(),
-        label("up", "strong ink", (16, 24), "Real success"),
-        label("tau", "end large accent", (right, 25), f"τ = {formats.tau(card.taus[exam])}"),
-        label("across", "middle strong ink", ((left + right) / 2, 293), paper.name.capitalize()),
-        label("worse", "", (left, 293), "← worse"),
-        label("better", "end", (right, 293), "better →"),
-    ]
-    for share in np.linspace(0, ceiling, 6):
-        y = np.interp(share, (0, ceiling), (bottom, top))
-        scene += [
-            mark("line", f"rule {share}", "rule", (left, y), x2=right - left),
-            label(f"tick {share}", "end small", (left - 6, y), formats.percent(share)),
-        ]
-    for end, model in (("worst", merit.argmin()), ("best", merit.argmax())):
-        scene += [label(end, "middle small", (across[model], 270), paper.show(values[model]))]
-    for name, x, y in zip(card.names, across, up, strict=True):
-        kind = sides.get(name, "ink")
-        scene += [dot(f"model {name}", f"model {sides.get(name, 'other')}", (x, y), 6)]
-        if name in card.winners(exam):
-            scene += [dot(f"winner {card.winners(exam).index(name)}", "ring star", (x, y), 10)]
-        if name in sides or name in card.winners(exam):
-            scene += [label(f"name {name}", f"name middle {kind}", (x, y - 19), name)]
-    return scene
+def tau(value: float | None) -> Scene:
+    """Under the lists."""
+    return [label("tau", "middle large accent", (_MIDDLE, 288), f"τ = {formats.tau(value)}")]
 
 
-def _crossings(links: Sequence[Floats], radius: float) -> Scene:
+def _crossings(pairs: Sequence[tuple[Floats, Floats]], radius: float) -> Scene:
     """A dot wherever two links, each given by the heights of its ends, cross."""
     scene: Scene = []
-    for one, other in itertools.combinations(links, 2):
+    for one, other in pairs:
         before, after = one - other
         if before * after < 0:
             along = before / (before - after)
             at = [np.interp(along, (0, 1), ends) for ends in (_LISTS, one)]
-            key, delay = f"crossing {len(links)} {len(scene)}", 0.05 * len(scene)
+            key, delay = f"crossing {len(pairs)} {len(scene)}", 0.05 * len(scene)
             scene.append(dot(key, "cross knot", at, radius, delay))
     return scene
 

@@ -37,9 +37,12 @@ class AtlasPage(Page):
     def exams(self) -> Frame:
         module = _ROWS[self.row]
         told, why = text.has_macro(self.key, self.row), f"{self.row}_why"
+        exams = self.passage("exams", module.ROW, module.run())
+        if module is compounding:  # its two errors answer the guess
+            exams = text.reading.answer("drift", caller=lambda marks=exams: marks)
         return {
             "knob": self.control(self.row),
-            "exams": self.passage("exams", module.ROW, module.run()),
+            "exams": exams,
             "failure": _TABS[self.row],
             "moral": self.passage(why, module.run()) if text.has_macro(self.key, why) else "",
             "story": self.passage(self.row, module.run()) if told else module.__doc__ or "",

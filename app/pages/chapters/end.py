@@ -6,15 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from app.pages.chapters.map import best_exams_frame, by_exam, uses
+from app.pages.chapters.map import by_exam, still_map, uses
 from app.views.exam_names import LABELS
 from app.views.frames import Frame
 from app.views.guesses import Guess
 from app.views.page import Page, part
-from courtyard.arrays import Floats
 from courtyard.stats import price
 from courtyard.world.task import BENCHMARK
-from zoo.studies import blocks, census, pendulum, retrains, shared_set
+from zoo.studies import census, untuned
 from zoo.studies.price import BETTER, WORSE
 
 
@@ -24,11 +23,11 @@ def _best_at_every_goal() -> str:
 
 
 class EndPage(Page):
-    key, title, order, minutes = "end", "The answer", 60, 4
+    key, title, order, minutes = "end", "The answer", 60, 3
     description = "Which exam to trust and what it costs, with a checklist for your own models."
 
     trust = Guess(
-        "Which cheap exam ranks the models best at both the usual goal and the moved goal?",
+        "Which of the five exams ranks the models best at both the usual goal and the moved goal?",
         LABELS | {"none": "No single exam"},
         _best_at_every_goal,
         evidence="verdict",
@@ -36,7 +35,7 @@ class EndPage(Page):
 
     @part
     def yard(self) -> Frame:
-        return best_exams_frame("best")
+        return still_map("best", None, "exam")
 
     def facts(self) -> Mapping[str, Any]:
         return _facts()
@@ -44,37 +43,20 @@ class EndPage(Page):
 
 @functools.cache
 def _facts() -> Mapping[str, Any]:
-    study, swings = census.run(), pendulum.run()
+    study, obeyed = census.run(), untuned.run()
     taus = {goal: study.median_taus(goal) for goal in census.GOALS}
     return {
-        "labels": LABELS,
-        "zoos": len(census.SEEDS),
-        "medians": taus | {"yard": by_exam(np.nanmean(uses(None).taus, axis=0))},
-        "backwards": by_exam(uses(None).shares_backwards),
-        "chosen": _success_of_each_choice(),
-        "wins": study.lowest_error_wins(),
-        "shared_wins": study.lowest_error_wins("intervention"),
-        "trials": shared_set.trials(),
-        "break_even": shared_set.run().break_even,
-        "models_to_check": study.models_to_check("intervention", "moved"),
-        "launches": BENCHMARK.count,
-        "retrainings": pendulum.RETRAININGS,
-        "swing_wins": {exam: swings.wins(exam) for exam in ("own", "full")},
-        "enough": {goal: blocks.run().launches_to_win(goal) for goal in census.GOALS},
+        "advice": untuned.ADVICE,
+        "strategies": untuned.STRATEGIES,
+        "success": {strategy: obeyed.success(strategy) for strategy in untuned.STRATEGIES},
+        "best": dict(zip(census.GOALS, obeyed.best.mean(axis=0).tolist(), strict=True)),
+        "zoos": len(untuned.SEEDS),
         "means": {kind: curve[-1] for kind, curve in study.mean_success().items()},
         "most_k": census.BUDGETS[-1],
-        "retrain_range": retrains.run().range,
         "fifteen_points": price.launches_to_tell(BETTER, WORSE),
+        "labels": LABELS,
+        "census_zoos": len(census.SEEDS),
+        "medians": taus | {"yard": by_exam(np.nanmean(uses(None).taus, axis=0))},
+        "models_to_check": study.models_to_check("intervention", "moved"),
+        "launches": BENCHMARK.count,
     }
-
-
-def _success_of_each_choice() -> dict[str, list[float]]:
-    """The chosen model's mean real success at each preset goal, and over the whole yard."""
-    study, zoos = census.run(), np.arange(len(census.SEEDS))
-    settings: list[Floats] = [study.values("real", goal)[:, None] for goal in census.GOALS]
-    settings.append(np.array([uses(seed).real for seed in census.SEEDS]))  # [zoo, goal, model]
-    choices = {error: study.values(error).argmin(axis=1) for error in ("held_out", "intervention")}
-    chosen = {
-        rule: [real[zoos, :, model].mean() for real in settings] for rule, model in choices.items()
-    }
-    return chosen | {"best": [real.max(axis=-1).mean() for real in settings]}

@@ -18,14 +18,15 @@ from app.views.frames import Frame
 from app.views.guesses import Guess
 from app.views.page import part
 from courtyard import SERIES_GOAL
-from courtyard.arrays import Floats
+from courtyard.arrays import Bools, Floats
+from courtyard.world.physics import WIDTH
 from courtyard.world.task import LESSON_K, MAX_K
 from zoo.experiments import median
 from zoo.lab import goal_map
 from zoo.studies import census
 
 _FIRST_ZOO = ZooState.fields()["zoo"].default
-_TAU_KEY = [("goal", "▓", "ranks rightly"), ("bad", "▓", "– ranks backwards")]
+_TAU_KEY = [("goal", "▓", "ranks forwards"), ("bad", "▓", "– ranks backwards")]
 
 
 def uses(seed: int | None, k: int = census.K, radius: float = SERIES_GOAL.radius) -> goal_map.Uses:
@@ -39,8 +40,19 @@ def by_exam(values: Floats) -> dict[str, float]:
     return dict(zip(NAMES, values.tolist(), strict=True))
 
 
+def _backwards_by_half() -> dict[str, float]:
+    """Held-out error's, in the first zoo."""
+    is_backwards, is_left = uses(_FIRST_ZOO).taus[:, 0] < 0, goal_map.CENTRES[:, 0] < WIDTH / 2
+    return {"left": is_backwards[is_left].mean(), "right": is_backwards[~is_left].mean()}
+
+
+def _where_held_out_fails() -> str:
+    halves = _backwards_by_half()
+    return next((half for half, share in halves.items() if share > 0.5), "nowhere")
+
+
 class MapPage(ZooState):
-    key, title, order, minutes = "map", "The map", 20, 3
+    key, title, order, minutes = "map", "The map", 20, 2
     description = "Move the goal all over the yard, and see where each cheap exam can be trusted."
 
     k = budget_field(LESSON_K)
@@ -49,12 +61,18 @@ class MapPage(ZooState):
     )
     exam = exam_field()
     over = Choice("one", "Over", {"one": "this zoo", "twenty": "the median of twenty"})
+    fails = Guess(
+        "Where must the goal be for held-out error to rank the models backwards?",
+        {"left": "In the left half", "right": "In the right half", "nowhere": "Almost nowhere"},
+        _where_held_out_fails,
+        evidence="maps",
+    )
     widest = Guess(
         "Which exam ranks the models best at the most places in the yard?",
         LABELS,
         lambda: list(NAMES)[uses(_FIRST_ZOO).shares_won.argmax()],
         evidence="maps",
-        settings={"show": "exam"},
+        settings={"show": "exam", "fails": "skip"},
     )
 
     @part
@@ -73,8 +91,18 @@ class MapPage(ZooState):
             **_map("shared", *view, "tau", "intervention"),
             "view": formats.unbroken(f"{zoos}, K = {self.k}"),
             "exams": self.passage("exams", NAMES, won, backwards),
-            "shares": self.passage("shares", backwards, np.isnan(found.taus).all()),
         }
+
+    @part
+    def shares(self) -> Frame:
+        found = uses(self._seed, self.k, self.goal.radius)
+        if np.isnan(found.taus).all():
+            return {"shares": self.passage("no_tau")}
+        if self.show == "tau":
+            return {"shares": self.passage("reversed", self._of_both_maps(found.shares_backwards))}
+        _, names, best = _contest(found, self.show)
+        won = np.bincount(goal_map.outright(best) + 1, minlength=len(names) + 1)[1:] / len(best)
+        return {"shares": self.passage("largest", self.show, names[won.argmax()], won.max())}
 
     @part
     def here(self) -> Frame:
@@ -91,11 +119,20 @@ class MapPage(ZooState):
             taus, real = found.taus[cell].tolist(), found.real[cell]
             square = goal_map.CENTRES[cell].tolist()
         best = list(compress(zoo.LESSON, real == real.max()))
+        top = np.nanmax([-2, *np.array(taus, float)])
+        leaders = {
+            "exam": list(compress(NAMES.values(), np.array(taus, float) == top)),
+            "model": best,
+        }
+        where, both = (
+            self.passage("at", self.goal, square),
+            self._of_both_maps(np.array(taus, float)),
+        )
         link = f"?zoo={self.zoo}&goal={self.goal}&k={self.k}&exam={self.exam}"
         return {
             **{f"{name}.goal": goal_data(self.goal) for name in ("map", "shared")},
             **{f"tau.{key}": self.passage("cell", t) for key, t in zip(NAMES, taus, strict=True)},
-            "at": self.passage("at", self.goal, square),
+            "at-goal": self.passage("at_goal", where, both, leaders.get(self.show)),
             "here": self.passage("here", self.zoo, best, real, self.card.exact, link),
         }
 
@@ -104,30 +141,37 @@ class MapPage(ZooState):
         return super().offline() | {"k": [self.k]}
 
     def facts(self) -> Mapping[str, Any]:
-        study, errors = census.run(), ("held_out", "intervention")
         return {
             "places": len(goal_map.CENTRES),
             "zoos": len(census.SEEDS),
             "taus": zoo.train().grade().taus,
+            "halves": _backwards_by_half(),
             "won": by_exam(uses(_FIRST_ZOO).shares_won),
             "backwards": by_exam(uses(None).shares_backwards),
             "most_k": MAX_K,
             "searched": by_exam(uses(_FIRST_ZOO, MAX_K).shares_backwards),
-            "medians": study.median_taus(),
-            "pairs": {error: study.pairs_right(error) for error in errors},
-            "wins": {error: study.lowest_error_wins(error) for error in errors},
-            "counts": study.counts(),
+            "medians": census.run().median_taus(),
         }
+
+    def _of_both_maps(self, values: Floats) -> dict[str, float]:
+        return {NAMES[exam]: by_exam(values)[exam] for exam in (self.exam, "intervention")}
 
     @property
     def _seed(self) -> int | None:
         return self.zoo if self.over == "one" else None
 
 
-def best_exams_frame(name: str) -> Frame:
-    """The map of the best exam over twenty zoos, for a page that has no goal to move."""
-    frame = _map(name, None, census.K, SERIES_GOAL.radius, "exam", "")
-    return {**frame, name: uses_chart(name, False, moves_goal=False)}
+def still_map(name: str, seed: int | None, show: str, exam: str = "") -> Frame:
+    """The map for another page, which has no goal to move."""
+    frame = _map(name, seed, census.K, SERIES_GOAL.radius, show, exam)
+    return {**frame, name: uses_chart(name, show == "tau", moves_goal=False)}
+
+
+def _contest(found: goal_map.Uses, show: str) -> tuple[str, list[str], Bools]:
+    """The title, the rivals, and which of them are best [goal, rival]."""
+    if show == "exam":
+        return "The exam that ranks best", list(NAMES.values()), found.best_exams
+    return "The model that hits most", list(zoo.LESSON), found.best_models
 
 
 @functools.lru_cache(maxsize=32)
@@ -138,10 +182,7 @@ def _map(name: str, seed: int | None, k: int, radius: float, show: str, exam: st
         frame, title = tau_frame(name, taus, found.exact), LABELS[exam]
         key = _TAU_KEY + [("ink", "×", "no τ")] * bool(np.isnan(taus).any())
     else:
-        title, names, best = {
-            "exam": ("The exam that ranks best", list(NAMES.values()), found.best_exams),
-            "model": ("The model that hits most", list(zoo.LESSON), found.best_models),
-        }[show]
+        title, names, best = _contest(found, show)
         frame = winners_frame(name, best, names, found.exact)
         winners = np.unique(goal_map.outright(best))
         key = [(palette.CATEGORIES[n], "█", names[n]) for n in winners[winners >= 0]]

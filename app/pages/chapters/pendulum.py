@@ -1,7 +1,7 @@
 """A second world: the experiment again, on the swing-up pendulum."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from app.charts.common.axes import Axis
 from app.charts.common.rows import rows_chart, rows_frame, strip_heights
 from app.views.fields import IntegerField, Tabs
 from app.views.frames import Frame, data
-from app.views.guesses import Guess
+from app.views.guesses import SKIP, Guess
 from app.views.page import Page, part
 from zoo.studies import pendulum
 from zoo.studies.pendulum import MODELS, RETRAININGS, UNITS
@@ -20,6 +20,7 @@ _RIVALS = {side: list(MODELS.values()).index((log, max(UNITS))) for side, log in
 _SIDES = {log: side for side, log in _LOGS.items()}
 _COLOURS = {name: _SIDES.get(log, "other") for name, (log, _) in MODELS.items()}
 _TESTS = {"own": "Each model’s own", "low": "Shared, low", "full": "Shared, full"}
+_SHARED_SETS = {"both": "Both", "low": "Only low", "full": "Only full", "neither": "Neither"}
 
 
 def _better_bet() -> str:
@@ -39,7 +40,10 @@ class PendulumPage(Page):
         " swing it, and see which test set picks the better one."
     )
 
-    retraining = IntegerField(1, "Retraining", (1, RETRAININGS), range(1, RETRAININGS + 1))
+    # Whoever has guessed is shown the test set that answers the guess.
+    presets: ClassVar = {"shared": {pick: {"test": "full"} for pick in (*_SHARED_SETS, SKIP)}}
+
+    retraining = IntegerField(1, "Zoo", (1, RETRAININGS), range(1, RETRAININGS + 1))
     test = Tabs("own", "Test set", _TESTS)
     bet = Guess(
         "Model A has the smaller held-out error. Which model gets the pendulum up more often?",
@@ -50,7 +54,7 @@ class PendulumPage(Page):
     shared = Guess(
         "All twelve models take one shared test set, recorded like the low log or like the full"
         " one. Which set usually picks the best model?",
-        {"both": "Both", "low": "Only low", "full": "Only full", "neither": "Neither"},
+        _SHARED_SETS,
         _shared_sets_that_work,
         evidence="rankings",
         settings={"test": "full"},
@@ -93,7 +97,7 @@ class PendulumPage(Page):
             x,
         ]
         return {
-            "taus": rows_chart("taus", ("Test set", "Retraining", "τ")),
+            "taus": rows_chart("taus", ("Test set", "Zoo", "τ")),
             **rows_frame("taus", Axis("τ with the real return", -1, 1), names, x, y, details),
             "taus.marks": data(x=taus.mean(axis=1), y=range(len(names))),
             "taus.rule": data(x=[0]),
@@ -109,5 +113,4 @@ class PendulumPage(Page):
             }
             for side, log in _LOGS.items()
         }
-        ahead = np.sum(study.taus("full") > study.taus("own"))
-        return {"study": study, "design": pendulum, "rivals": rivals, "ahead": ahead}
+        return {"study": study, "design": pendulum, "rivals": rivals}

@@ -26,8 +26,10 @@ from zoo.studies import blocks, census, curse, judges, rematch, retrains, shared
 from zoo.studies.price import BETTER, WORSE
 
 _RUNS = 4000  # for each simulated point of a curve
-_PLAYED = (0, 1, 2, 3, rematch.MATCHES)  # what each press of the button leads to
+_PLAYED = (1, 2, 3, rematch.MATCHES)  # what each press of the button leads to
 _SIDES = [Balls(side.name, side.colour, 9, 0.75, side.marker) for side in Side]
+_CALCULATED = Series("Calculated (%)", palette.INK, is_answer=True)
+_SIMULATED = Series("Simulated (%)", palette.ACCENT, "rings", is_answer=True)
 _COUNTS = [1, 3, 10, 20, 30, 50, 100, 200, 300, 500, 1000, 3000, 10_000]
 
 
@@ -36,11 +38,11 @@ def _percentage(default: float, label: str, low: float = 0, high: float = 100) -
 
 
 class PricePage(Page):
-    key, title, order, minutes = "price", "The price", 40, 4
+    key, title, order, minutes = "price", "The price", 40, 3
     description = "What it costs in real trials to tell two models apart, or to test them all."
 
     size = Tabs("10", "Launches for each", {size: size for size in ("10", "40", "160")})
-    played = IntegerField(0, "Matches played", (0, rematch.MATCHES), _PLAYED)
+    played = IntegerField(1, "Matches played", (0, rematch.MATCHES), _PLAYED)
     p1 = _percentage(55, "One model’s true success")
     p2 = _percentage(40, "The other’s")
     alpha = Amount(5, "False alarms", (0.01, 50), (0.1, 1, 5, 10), "%", doc="α")
@@ -79,10 +81,10 @@ class PricePage(Page):
         hits = SERIES_GOAL.hit(endings).sum(axis=-1)  # [match, side]
         leads, (a, b) = 100 * (hits[:, 1] - hits[:, 0]) / size, study.success
         latest = dict(zip(_SIDES, endings[-1:].swapaxes(0, 1), strict=True))
-        then = next((count for count in _PLAYED if count > self.played), 0)
+        then = next((count for count in _PLAYED if count > self.played), 1)
         return {
             **endings_frame("match", SERIES_GOAL, latest),
-            **pile_frame("pile", "B’s lead (points)", leads, 100 * (b - a)),
+            **pile_frame("pile", "big’s lead (points)", leads, 100 * (b - a)),
             "play": self.passage("play", self.played, then),
             "on-match": self.passage("on_match", size, hits.tolist(), int(np.sum(leads > 0))),
         }
@@ -174,6 +176,13 @@ class PricePage(Page):
     def facts(self) -> Mapping[str, Any]:
         return {
             "cost": price.launches_to_tell(BETTER, WORSE),
+            "cost_sketch": {
+                "handle": [1, PricePage.power],
+                "places": {
+                    n: [math.log10(int(n)), PricePage.power]
+                    for n in PricePage.param.cost.question.choices
+                },
+            },
             "rates": rematch.run().success,
             "trials": shared_set.trials(),
             "each": shared_set.launches_each,
@@ -242,8 +251,8 @@ def _formula_and_simulation(
 ) -> dict[Series, Any]:
     checks = [None if place % 6 else simulate(point) for place, point in enumerate(points)]
     return {
-        Series("Calculated (%)", palette.INK): 100 * np.array(list(map(formula, points)), float),
-        Series("Simulated (%)", palette.ACCENT, "rings"): 100 * np.array(checks, float),
+        _CALCULATED: 100 * np.array(list(map(formula, points)), float),
+        _SIMULATED: 100 * np.array(checks, float),
     }
 
 

@@ -11,6 +11,7 @@ from app.charts.chapters.endings import Balls, endings_frame
 from app.charts.chapters.search import search_frame
 from app.charts.common.axes import Axis
 from app.charts.common.series import Series, series_frame
+from app.pages.chapters.map import still_map
 from app.pages.zoo_state import ZooState, budget_field, model_field, preset_field
 from app.views import formats, glossary, palette
 from app.views.fields import Amount
@@ -26,6 +27,7 @@ from zoo.studies import census, confounder, disc, hits
 
 _WINDS = confounder.WINDS.tolist()
 _FEW = 16  # a budget at which most launches already have a candidate that hits
+_SAME = 3  # points by which a gap may change and still be called the same
 _DRAWN = 40  # launches whose endings are drawn, for each candidate
 _HARD = Balls("Hard nudges", palette.NEUTRAL, 3, 0.45)
 _GENTLE = Balls("Gentle nudges", palette.ACCENT, 5, 0.7)
@@ -42,11 +44,22 @@ def _error_growth() -> float:
     return narrow["intervention"] / narrow["held_out"]
 
 
+def _curve_to_continue() -> dict[str, Any]:
+    """Real success as far as the reader is shown it, and where each guess would have it end."""
+    means = {kind: 100 * curve for kind, curve in census.run().mean_success().items()}
+    known = np.column_stack([np.log10(np.arange(1, _FEW + 1)), means["real"][:_FEW]])
+    end, gap = np.log10(LESSON_K), means["imagined"][_FEW - 1] - known[-1, 1]
+    level = means["imagined"][-1] - gap
+    ends = {"narrows": level + 2 * _SAME, "stays": level, "widens": level - 2 * _SAME}
+    places = {pick: [end, height] for pick, height in ends.items()}
+    return {"known": known.round(3).tolist(), "handle": places["stays"], "places": places}
+
+
 def _what_search_does_to_the_gap() -> str:
     means = census.run().mean_success()
     gaps = means["imagined"] - means["real"]
     growth = gaps[-1] - gaps[_FEW - 1]
-    return "stays" if abs(growth) < 0.03 else "widens" if growth > 0 else "narrows"
+    return "stays" if 100 * abs(growth) < _SAME else "widens" if growth > 0 else "narrows"
 
 
 class WhyPage(ZooState):
@@ -60,8 +73,8 @@ class WhyPage(ZooState):
         confounder.RECIPE.wind, "Wind", (0, _WINDS[-1]), _WINDS, "m/s²", doc="gusts’ typical size"
     )
     gentle = Guess(
-        "The ball is thrown in from the left, and you may nudge it only fairly gently. Where can"
-        " you make it stop?",
+        "The ball rolls in from the left, and you may nudge it only fairly gently. Where can you"
+        " make it stop?",
         {"near": "In the left half", "far": "In the right half", "both": "Almost anywhere"},
         _where_gentle_nudges_end,
         evidence="reach",
@@ -114,7 +127,13 @@ class WhyPage(ZooState):
     @part
     def reach(self) -> Frame:
         gentle, hard = (group[:, :_DRAWN] for group in hits.run().split_endings(self.k))
-        return endings_frame("reach", Goal.parse(self.goal), {_HARD: hard, _GENTLE: gentle})
+        return endings_frame(
+            "reach", Goal.parse(self.goal), {_HARD: hard, _GENTLE: gentle}, is_guessed=True
+        )
+
+    @part
+    def held(self) -> Frame:
+        return {**still_map("held", WhyPage.zoo, "tau", "held_out"), "held.title": ""}
 
     @part
     def use(self) -> Frame:
@@ -174,11 +193,11 @@ class WhyPage(ZooState):
 
     @part
     def everyone(self) -> Frame:
-        return search_frame("everyone", census.run().mean_success(self.goal))
+        return search_frame("everyone", census.run().mean_success())
 
     @part
     def budget(self) -> Frame:
-        means = census.run().mean_success(self.goal)
+        means = census.run().mean_success()
         mark = data(x=np.log10([self.k]))
         return {
             "search.mark": mark,
@@ -200,5 +219,6 @@ class WhyPage(ZooState):
             "gentle": hits.GENTLE,
             "means": census.run().mean_success(),
             "few": _FEW,
+            "curve": _curve_to_continue(),
             "in_still_air": confounder.effect(0.0).courtyard,
         }

@@ -52,7 +52,7 @@ function picture(figure) {
     pen.drawImage(canvasOf(view), left, top, width, height)
     pen.restore()
   }
-  for (const caption of all('h2:not(.unseen), .key, .side, .setting, [data-slot$=".key"] > :not(.key)', figure)) copyWords(caption, pen)
+  for (const caption of all('h2:not(.unseen, .standings *), .about, .key, .side, .setting, [data-slot$=".key"] > :not(.key)', figure)) copyWords(caption, pen)
   figure.classList.remove("saving")
   return new Promise((resolve) => canvas.toBlob(resolve))
 }

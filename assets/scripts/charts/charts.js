@@ -39,6 +39,7 @@ async function draw(element, figure, shown) {
   const chart = { doc, named, view: null }
   drawn.set(element, chart)
   feed(named, shown)
+  element.dispatchEvent(new Event("drawing", { bubbles: true })) // the last chance to change its first painting
   const views = await Bokeh.embed.add_document_standalone(doc, element)
   chart.view = views.get(doc.roots()[0])
   if (drawn.get(element) !== chart) return chart.view.remove() // its page went while it was drawn

@@ -3,6 +3,7 @@ import { all, element, goalNumbers, one } from "core/dom"
 import { current, events } from "core/state"
 
 const HEADINGS = { zoo: "Zoo", goal: "Goal", k: "K", exam: "Exam", launch: "Launch", model: "Model", a: "Model A", b: "Model B" }
+const headingOf = (name) => HEADINGS[name] ?? one(`main [data-part=${name}] :is(label, legend)`).firstChild.textContent.trim()
 
 // As its control shows it, since a link's word may be another.
 function shownValue(name) {
@@ -17,7 +18,7 @@ function shownValue(name) {
 // [heading, value] for each field that the figure depends on.
 export function settingOf(figure) {
   const names = figure.dataset.of.split(" ").filter((name) => name && !(name === "launch" && current.state.launches === "all"))
-  return names.map((name) => [HEADINGS[name], shownValue(name)])
+  return names.map((name) => [headingOf(name), shownValue(name)])
 }
 
 events.addEventListener("shown", () => {

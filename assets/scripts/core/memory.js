@@ -19,7 +19,7 @@ export const uploads = new Map()
 export const storedLook = stored.look ?? {}
 
 export const viewById = (id) => views.find((view) => view.id === id)
-export const latestView = (page) => views.findLast((view) => view.page === page)
+export const latestView = (...pages) => views.findLast((view) => pages.includes(view.page))
 
 /** @returns {View} */
 export const newView = (page, state) => ({ id: newId(), page, state })

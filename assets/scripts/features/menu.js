@@ -1,5 +1,6 @@
 // The menu: where the reader is, and the header's tools when a page wants them out of the way.
 import { all, config, on, one } from "core/dom"
+import { latestView } from "core/memory"
 import { current, events } from "core/state"
 
 events.addEventListener("opened", () => {
@@ -8,6 +9,8 @@ events.addEventListener("opened", () => {
   one("#menu-place").textContent = place
   one("#menu-title").textContent = title
   for (const anchor of all("#menu a")) anchor.ariaCurrent = anchor.dataset.page === current.page ? "page" : null
+  const lastRead = latestView(...all("#menu ol a").map((anchor) => anchor.dataset.page))
+  if (lastRead) one("a.resume")?.setAttribute("href", `?page=${lastRead.page}`)
   const home = one(one("main [data-fold-tools]") ? "#menu > div" : "body > header")
   if (one("#tools").parentElement !== home) home.append(one("#tools"))
 })

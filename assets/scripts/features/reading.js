@@ -69,7 +69,9 @@ events.addEventListener("shown", offerFirstUses)
 events.addEventListener("shown", place)
 
 // A button that changes a figure somewhere else on the page names that figure's id.
-on("click", "[data-show]", (button) => document.getElementById(button.dataset.show).scrollIntoView())
+on("click", "[data-show]", ({ dataset }) => {
+  events.addEventListener("shown", () => document.getElementById(dataset.show)?.scrollIntoView(), { once: true })
+})
 
 on("click", "[data-print-sheet]", () => {
   const { classList } = document.documentElement

@@ -6,13 +6,14 @@ import { current, events, settingsIn } from "core/state"
 // A style sheet is in force before a page is drawn, so no answer shows even for a frame.
 const veils = element("style")
 document.head.append(veils)
+let open = []
 
-const guesses = () => config.pages[current.page].guesses
+export const isOpen = (guess) => open.includes(guess)
 
 function refresh() {
   const { guess, frame, only } = look.chosen
   const isVeiling = !only && (guess === "1" || !(current.seeksResult || frame))
-  const open = isVeiling ? guesses().filter((name) => current.state[name] === "") : []
+  open = isVeiling ? config.pages[current.page].guesses.filter((name) => current.state[name] === "") : []
   document.documentElement.classList.toggle("veiling", isVeiling)
   const held = open.map((name) => `[data-answer~="${name}"]`)
   // A class must not read ahead either: a page's finding hints at its answers.
