@@ -1,7 +1,7 @@
 """Paying less: stop early, race, share the launches, and let a judge help."""
 
 import functools
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -179,9 +179,6 @@ class PayingPage(Page):
             "judged.rule": data(x=[100 * truth]),
             "on-judged": self.passage("on_judged", view),
         }
-
-    def offline(self) -> dict[str, Sequence[Any]]:
-        return super().offline() | {"stopped": [False, True]}
 
     def facts(self) -> Mapping[str, Any]:
         study, rule = savings.run(), _safe_rule()
