@@ -21,8 +21,8 @@ from app.views.fields import Private, Seed
 from app.views.frames import Frame, Update, drawn_anew
 from app.views.panes import ChartPane, FramePane, TextPane
 from app.views.sides import Side
-from courtyard import Goal
 from courtyard.checks import InputError, one_of, parsed
+from courtyard.world.goals import Goal
 from courtyard.world.task import BENCHMARK
 from zoo import Zoo
 
@@ -81,7 +81,7 @@ class Board(BoardState, pn.viewable.Layoutable, pn.viewable.Viewer):
     """
 
     given = Private(None, precedence=-1)
-    zoo = _ZooNumber(BoardState.zoo, "Zoo")
+    zoo = _ZooNumber(BoardState.fields()["zoo"].default, "Zoo")
     goal = _Goal()
     card = Private(None, constant=True, precedence=-1, doc="The present scorecard.")
 

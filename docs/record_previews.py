@@ -11,16 +11,15 @@ from markupsafe import Markup
 from PIL import Image
 from playwright.sync_api import sync_playwright
 
-from app.site.menu import HOME, PAGES
+from app.site.menu import PAGES
 from app.site.shell import PREVIEWS
 from app.views import about, palette
 from tests.browser.tab import Tab
 from tests.serving import Server, launch_chromium
 
 WIDTH, HEIGHT = 1200, 630  # what chats and social sites ask for
-FIGURES = "main :is(#picture, .card.rivals, figure.chart):visible"
+FIGURES = "main :is(#picture, .card.rivals, figure.chart:not(.standings *)):visible"
 OPENING = "start&beat=3&budget=64"  # for it, and for each page that shows no figure at first
-SETTINGS = {"price": "&played=1"}  # for a figure that starts empty
 CARD = Markup("""
 <body style="margin: 0; height: 100vh; box-sizing: border-box; padding: 56px; background: {page};
   display: grid; grid-template: 100% / 1fr 560px; gap: 48px; align-items: center; color: {ink}">
@@ -38,7 +37,8 @@ CARD = Markup("""
 def headline_and_figure(browser, url):
     page = Tab(browser, url, (460, 900), device_scale_factor=2, reduced_motion="reduce").page
     with page.context:
-        page.add_style_tag(content=".chart .menu { display: none }")
+        page.add_style_tag(content=".menu, .enlarge, .dials, .finding { display: none !important }")
+        page.wait_for_timeout(500)  # for the labels to be placed
         figures = page.locator(FIGURES)
         figure = figures.first.screenshot(animations="disabled") if figures.count() else None
         return page.locator("main h1").first.inner_text(), figure
@@ -52,11 +52,9 @@ def main(keys):
         canvas = browser.new_page(viewport={"width": WIDTH, "height": HEIGHT})
         _, yard = headline_and_figure(browser, f"{server.url}?page={OPENING}")
         for key in keys:
-            url = f"{server.url}?page={key}{SETTINGS.get(key, '')}"
+            url = f"{server.url}?page={key}"
             headline, figure = (
-                (about.TITLE, yard)
-                if key in ("start", HOME)  # the board would give the opening's bet away
-                else headline_and_figure(browser, url)
+                (about.TITLE, yard) if key == "start" else headline_and_figure(browser, url)
             )
             figure = base64.b64encode(figure or yard).decode()
             canvas.set_content(

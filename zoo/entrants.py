@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 
 from numpy.typing import ArrayLike
 
-from courtyard import Goal, Log, record
 from courtyard.arrays import Floats, frozen
 from courtyard.cache import cached
 from courtyard.kernels import limit_threads
+from courtyard.world.goals import Goal
+from courtyard.world.logs import Log, record
 from courtyard.world.task import BENCHMARK, CANDIDATE_REACH, Launches, candidate_block, in_blocks
 from zoo import ridge
 from zoo.models import OwnModel

@@ -10,9 +10,9 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from courtyard import Goal
 from courtyard.arrays import Floats
 from courtyard.checks import InputError, quoted
+from courtyard.world.goals import Goal
 from zoo.entrants import Entrant, intervention_set
 from zoo.planner import Plan
 

@@ -6,9 +6,10 @@ from typing import Protocol, runtime_checkable
 
 import numpy as np
 
-from courtyard import Log, endings
 from courtyard.arrays import Floats, frozen
 from courtyard.checks import InputError
+from courtyard.world.logs import Log
+from courtyard.world.physics import endings
 
 _FARTHEST_ANSWER = 1e100  # metres; squared distances must stay finite
 

@@ -12,10 +12,10 @@ import numba
 import numpy as np
 from numpy.typing import NDArray
 
-from courtyard import Goal
 from courtyard.arrays import Bools, Floats
 from courtyard.kernels import array, kernel
 from courtyard.pacing import checkpoint
+from courtyard.world.goals import Goal
 from courtyard.world.task import BENCHMARK, BLOCK, Launches
 
 Imagination = Callable[[int], Floats]  # a block's number -> endings [half, xy, candidate, launch]

@@ -4,9 +4,9 @@ import functools
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from courtyard import Log, checks, record
+from courtyard import checks
 from courtyard.checks import InputError
-from courtyard.world.logs import TRIAL_SECONDS, share_trials
+from courtyard.world.logs import TRIAL_SECONDS, Log, record, share_trials
 
 HELD_OUT_TRIALS = 200
 MAX_NAME_LENGTH = 32

@@ -11,11 +11,12 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.linalg import blas, lapack
 
-from courtyard import SERIES_GOAL, Log
 from courtyard.arrays import Floats, frozen
 from courtyard.checks import InputError
 from courtyard.kernels import array, kernel
 from courtyard.pacing import checkpoint
+from courtyard.world.goals import SERIES_GOAL
+from courtyard.world.logs import Log
 from courtyard.world.physics import HEIGHT, NUDGE_EFFECT, WIDTH
 from courtyard.world.streams import Stream
 from zoo.recipes import Recipe

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from courtyard import Goal
 from courtyard.arrays import Bools, Floats
 from courtyard.checks import one_of, whole_number
 from courtyard.stats.ranks import kendall_taus
+from courtyard.world.goals import Goal
 from courtyard.world.task import BENCHMARK, BLOCK, candidates, in_blocks
 from zoo.exams import Exam, Sitting
 

@@ -4,8 +4,10 @@ import dataclasses
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from courtyard import SERIES_GOAL, Goal, Log, checks
+from courtyard import checks
 from courtyard.checks import InputError
+from courtyard.world.goals import SERIES_GOAL, Goal
+from courtyard.world.logs import Log
 from courtyard.world.task import MAX_K
 from zoo.entrants import Entrant, intervention_set, trained
 from zoo.exams import EXAMS, Exam, Sitting

@@ -31,7 +31,7 @@ def run(arguments: Namespace) -> None:
 
     from app.site.export import offline_copy
     from app.site.menu import PAGES
-    from courtyard import Goal
+    from courtyard.world.goals import Goal
 
     goals = [Goal.parse(text) for text in arguments.goal]
     if len(goals) > MOST_GOALS:

@@ -38,7 +38,7 @@ _PREPARED = [(x / 10, y / 10) for x in (-6, -3, 0, 3, 6) for y in (-3, 3, 6, 9, 
 _PIECES = ("seen", "headline", "lead", "reply", "moves")
 
 Nudge = tuple[float, float]
-Told = tuple[Scene, dict[str, Any]]  # a beat's picture, and the values that its words quote
+Beat = tuple[Scene, dict[str, Any]]  # a beat's picture, and the values that its words quote
 
 
 def _better_bet() -> str:
@@ -93,20 +93,20 @@ class StartPage(Page):
         name = BEATS[self.beat - 1]
         scene, values = getattr(self, f"_{name}")()
         pieces = self.passage(name, **values).split(Markup("<hr />"))
-        told = {slot: piece.strip() for slot, piece in zip(_PIECES, pieces, strict=True)}
+        texts = {slot: piece.strip() for slot, piece in zip(_PIECES, pieces, strict=True)}
         progress = self.passage("progress", self.beat, len(BEATS), self.minutes)
-        return {"scene": marks.picture(scene), "progress": progress, **told}
+        return {"scene": marks.picture(scene), "progress": progress, **texts}
 
     def facts(self) -> Mapping[str, Any]:
         return {"width": marks.WIDTH, "height": marks.HEIGHT}
 
-    def _aim(self) -> Told:
+    def _aim(self) -> Beat:
         mine = self._mine
         scene = self._aiming(mine, yard.left_alone(roll(LAUNCH, (0, 0), self._card.goal)))
         scene += yard.key(("fact", "the ball"), ("arrow aim", "your nudge"))
         return scene, {"roll": mine if self.done else None}
 
-    def _imagine(self) -> Told:
+    def _imagine(self) -> Beat:
         mine, model = self._mine, self._card.sittings[MODELS["b"]].entrant
         [ending] = model.model.predict(BENCHMARK.states()[[LAUNCH]], np.array([self.nudge]))
         scene = self._aiming(mine, yard.imagined(ending, "b"))
@@ -118,10 +118,10 @@ class StartPage(Page):
             else ("ring b", "the predicted ending"),
         )
         gap = math.dist(ending, mine.ending)
-        told = {"gap": gap, "recipe": model.recipe, "outside": yard.is_outside(ending)}
-        return scene, {"roll": mine if self.done else None, **told}
+        values = {"gap": gap, "recipe": model.recipe, "outside": yard.is_outside(ending)}
+        return scene, {"roll": mine if self.done else None, **values}
 
-    def _plan(self) -> Told:
+    def _plan(self) -> Beat:
         card, model = self._card.at(self.budget), MODELS["b"]
         endings = card.sittings[model].entrant.imagined_endings(LAUNCH, np.arange(self.budget))
         pick, shot = planned(card, model, LAUNCH), card.shot(model, LAUNCH)
@@ -140,7 +140,7 @@ class StartPage(Page):
         ]
         return scene, {"k": self.budget, "shot": shot, "most": BUDGET}
 
-    def _launch(self) -> Told:
+    def _launch(self) -> Beat:
         card, model = self._card, MODELS["b"]
         one, scene = planned(card, model, LAUNCH), yard.ground(card.goal)
         if self.done:
@@ -159,7 +159,7 @@ class StartPage(Page):
             ]
         return scene, {"done": self.done, "roll": one, "card": card, **self._rivals}
 
-    def _wager(self) -> Told:
+    def _wager(self) -> Beat:
         card, errors = self._card, {}
         for side, name in MODELS.items():
             entrant = card.sittings[name].entrant
@@ -172,7 +172,7 @@ class StartPage(Page):
             scene += boards.target(side, errors[side], score, farthest, side == self.bet)
         return scene, {"bet": self.bet, **self._rivals}
 
-    def _race(self) -> Told:
+    def _race(self) -> Beat:
         card, scene = self._card, yard.ground(self._card.goal)
         rolls = {side: planned(card, name, opening.LAUNCH) for side, name in MODELS.items()}
         if self.done:
@@ -195,14 +195,14 @@ class StartPage(Page):
             )
         return scene, {"done": self.done, "bet": self.bet, **self._rivals}
 
-    def _explain(self) -> Told:
+    def _explain(self) -> Beat:
         card = self._card
         picks = candidates()[card.picks(MODELS["a"])] if self.done else None
         gentle, wide = (self._logged(name) for name in MODELS.values())
         scene = boards.heading("Each dot is the tip of one nudge’s arrow.")
         return scene + boards.logs(gentle, wide, picks), {"done": self.done, **self._rivals}
 
-    def _search(self) -> Told:
+    def _search(self) -> Beat:
         card, model = self._card.at(self.budget), MODELS["b"]
         row = card[model]
         scene = [
@@ -212,23 +212,23 @@ class StartPage(Page):
         ]
         return scene, {"k": self.budget, "row": row, "most": BUDGET, "launches": BENCHMARK.count}
 
-    def _compare(self) -> Told:
+    def _compare(self) -> Beat:
         names, asked = [*MODELS.values(), THIRD], [MODELS["a"], THIRD]
         counted = self.pair != "none"
         scene = boards.lists(
             self._card, "held_out", names, _NAMED, names if counted else asked, counted
         )
         truth = "agree" if self._pairs(asked)[0] else "cross"
-        return scene, {"said": self.pair, "truth": truth, "names": names}
+        return scene, {"reply": self.pair, "truth": truth, "names": names}
 
-    def _count(self) -> Told:
+    def _count(self) -> Beat:
         card = self._card
         counts = self._pairs(card.names)
         scene = boards.lists(card, "held_out", card.names, _NAMED, card.names, self.done)
         scene += boards.pairs(*counts) if self.done else []
         return scene, {"done": self.done, "card": card, "counts": counts}
 
-    def _choose(self) -> Told:
+    def _choose(self) -> Beat:
         card = self._card
         scene = boards.lists(card, self.exam, card.names, _NAMED, card.names, counted=True)
         return scene + boards.tau(card.taus[self.exam]), {"card": card, "exam": self.exam}

@@ -17,8 +17,8 @@ from app.views.frames import Frame, properties
 from app.views.page import derived, part
 from app.views.questions import Question
 from app.views.sides import Side
-from courtyard import SERIES_GOAL
 from courtyard.stats.ranks import kendall_taus
+from courtyard.world.goals import SERIES_GOAL
 from courtyard.world.task import BENCHMARK, FRESH, LESSON_K
 from zoo import Zoo
 

@@ -7,8 +7,7 @@ from weakref import WeakValueDictionary
 import zoo as core
 from app.views.fields import Choice, Field, IntegerField, Seed, Tabs, doubling
 from app.views.page import Page, derived, summary
-from courtyard import SERIES_GOAL, Goal
-from courtyard.world.goals import PRESETS, goal_name
+from courtyard.world.goals import PRESETS, SERIES_GOAL, Goal, goal_name
 from courtyard.world.task import LESSON_K, MAX_K
 from zoo import Scorecard, Zoo
 

@@ -25,9 +25,8 @@ from app.site.menu import HOME
 from app.views.frames import Frame, encode
 from app.views.page import Page, derived, sided
 from app.views.sides import Side
-from courtyard import Goal
 from courtyard.kernels import limit_threads
-from courtyard.world.goals import PRESETS
+from courtyard.world.goals import PRESETS, Goal
 
 # The longest jobs, begun first so that the cores finish together. Pages that quote the same studies
 # are one job, since each worker would run those studies again.

@@ -1,15 +1,10 @@
 // One launch as the yard draws it: at rest, or while it is played, which a change of `play` starts.
 // Python has sent the imagined endings for any K, so their number can follow the slider at once.
-const ACTS = [
-  { seconds: 0.6, says: () => "The ball is thrown in" },
-  { seconds: 1.6, says: (k) => `1. The model imagines ${endings(k)}` },
-  { seconds: 1.4, says: () => "2. It picks the nearest to the goal" },
-  { seconds: 2.4, says: () => "3. The ball really goes here" },
-]
-const AT_REST = ACTS.map(() => 1)
+const SECONDS = [0.6, 1.6, 1.4, 2.4] // of each act: the coast, the imagining, the pick and the roll
+const AT_REST = SECONDS.map(() => 1)
 const LATEST = Symbol.for("the latest request to draw")
 
-const endings = (count) => `${count.toLocaleString("en")} ending${count === 1 ? "" : "s"}`
+const counting = (words, count) => words.replace("{}", count.toLocaleString("en")).replace("(s)", count === 1 ? "" : "s")
 
 // The first part of a path, by time.
 function upTo({ t, x, y }, share) {
@@ -20,8 +15,16 @@ function upTo({ t, x, y }, share) {
   return { x: cut(x), y: cut(y) }
 }
 
-// `progress` says how far each act has come, from 0 to 1.
-function draw({ cloud, budget, coast, path, drawn, note, caption, with_pick, at_rest }, progress) {
+// How far each act has come, from 0 to 1.
+function progressAt(seconds) {
+  return SECONDS.map((lasts) => {
+    const share = Math.min(Math.max(seconds / lasts, 0), 1)
+    seconds -= lasts
+    return share
+  })
+}
+
+function draw({ cloud, budget, coast, path, drawn, note, caption, with_pick, at_rest, words }, progress) {
   const [thrown, imagined, picked, rolled] = progress
   const k = Math.min(budget.data.k[0], cloud.length)
   const rows = Array.from({ length: Math.ceil(imagined * k) }, (_, row) => row)
@@ -35,12 +38,12 @@ function draw({ cloud, budget, coast, path, drawn, note, caption, with_pick, at_
   const { x, y } = (rolled ? drawn.path : drawn.coast).data
   drawn.ball.data = { x: x.slice(-1), y: y.slice(-1) }
 
-  const act = ACTS[progress.findIndex((share) => share < 1)]
+  const act = words.acts[progress.findIndex((share) => share < 1)]
   for (const marks of with_pick) marks.visible = picked > 0
   for (const marks of at_rest) marks.visible = !act
-  caption.data = { text: [act?.says(k) ?? ""] }
-  const strays = outside.length ? `,  × ${outside.length.toLocaleString("en")} outside` : ""
-  if (!act) note.data = { ...note.data, label: [`○ ${endings(k)} imagined${strays}`] }
+  caption.data = { text: [counting(act ?? "", k)] }
+  const strays = outside.length ? counting(words.outside, outside.length) : ""
+  if (!act) note.data = { ...note.data, label: [counting(words.cloud, k) + strays] }
 }
 
 export default (models, changed) => {
@@ -51,8 +54,7 @@ export default (models, changed) => {
   const began = performance.now()
   const step = () => {
     if (note[LATEST] !== latest) return
-    let seconds = (performance.now() - began) / 1000
-    const progress = isPlayed ? ACTS.map((act) => Math.min(Math.max(1 + (seconds -= act.seconds) / act.seconds, 0), 1)) : AT_REST
+    const progress = isPlayed ? progressAt((performance.now() - began) / 1000) : AT_REST
     draw(models, progress)
     if (progress.at(-1) < 1) requestAnimationFrame(step)
   }

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from courtyard import SERIES_GOAL
 from courtyard.arrays import Floats
+from courtyard.world.goals import SERIES_GOAL
 from courtyard.world.physics import COAST_STEPS, FLIGHT_STEPS
 from zoo.atlas.one_step import runs
 from zoo.atlas.regression import root_mean_square

@@ -4,9 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from courtyard import endings
 from courtyard.arrays import Floats
-from courtyard.world.physics import WIDTH
+from courtyard.world.physics import WIDTH, endings
 from courtyard.world.task import BENCHMARK, CANDIDATE_REACH
 from zoo.atlas.row import Knob, Marks, Row, Scene, Span
 from zoo.experiments import Figures, once

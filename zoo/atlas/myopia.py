@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from courtyard import SERIES_GOAL
 from courtyard.arrays import Floats, Ints
+from courtyard.world.goals import SERIES_GOAL
 from courtyard.world.physics import FLIGHT_STEPS, advance, nudged
 from courtyard.world.task import BENCHMARK, LESSON_K, candidates
 from zoo.atlas.row import Knob, Marks, Row, Scene, Span

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from courtyard import SERIES_GOAL
 from courtyard.arrays import Floats
+from courtyard.world.goals import SERIES_GOAL
 from courtyard.world.physics import CURTAIN, HEIGHT, trajectory
 from courtyard.world.streams import Stream
 from zoo.atlas.regression import ridge, with_constant

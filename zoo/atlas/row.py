@@ -6,8 +6,8 @@ from typing import Literal
 
 from numpy.typing import ArrayLike
 
-from courtyard import Goal
 from courtyard.arrays import Floats
+from courtyard.world.goals import Goal
 
 Role = Literal["context", "truth", "remedy", "model"]  # "model" is the one that fails
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from courtyard import Goal
 from courtyard.arrays import Floats, frozen
 from courtyard.cache import cached
 from courtyard.stats.ranks import kendall_taus
+from courtyard.world.goals import Goal
 from courtyard.world.physics import HEIGHT, WIDTH
 from zoo import near_goal
 from zoo.entrants import Entrant, intervention_set

@@ -6,10 +6,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from courtyard import SERIES_GOAL, checks
+from courtyard import checks
 from courtyard.arrays import Bools, Floats, Ints, frozen
 from courtyard.cache import cached, scratch
 from courtyard.checks import InputError
+from courtyard.world.goals import SERIES_GOAL
 from courtyard.world.streams import Stream
 from courtyard.world.task import Launches
 from zoo.experiments import once

@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 import numba
 import numpy as np
 
-from courtyard import SERIES_GOAL, Goal
 from courtyard.arrays import Bools, Floats, Ints, frozen
 from courtyard.cache import cached
 from courtyard.kernels import array, kernel
 from courtyard.pacing import checkpoint
 from courtyard.stats.ranks import kendall_taus
+from courtyard.world.goals import SERIES_GOAL, Goal
 from courtyard.world.physics import HEIGHT, WIDTH
 from courtyard.world.task import BENCHMARK, BLOCK, candidate_block
 from zoo.entrants import Entrant

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from courtyard import Goal
 from courtyard.arrays import Floats
+from courtyard.world.goals import Goal
 from courtyard.world.physics import COAST_STEPS, FLIGHT_STEPS, nudged, outline
 from courtyard.world.task import BENCHMARK, candidates
 from zoo.scorecard import Scorecard

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from courtyard import record
 from courtyard.arrays import Floats, frozen
 from courtyard.cache import cached
+from courtyard.world.logs import record
 from courtyard.world.physics import KAPPA, NUDGE_EFFECT, WIND_EFFECT
 from courtyard.world.streams import Stream
 from courtyard.world.task import nudges_from
@@ -42,7 +42,7 @@ class Confounder:
     effects: tuple[Effect, ...]  # at each of `WINDS`
 
     def figures(self) -> Figures:
-        return {f"confounder.{way}": share for way, share in vars(effect(RECIPE.wind)).items()}
+        return {f"confounder.{kind}": share for kind, share in vars(effect(RECIPE.wind)).items()}
 
 
 @once

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from courtyard import SERIES_GOAL
 from courtyard.arrays import Bools, Floats
 from courtyard.stats.price import expected_max, winners_flattery
+from courtyard.world.goals import SERIES_GOAL
 from courtyard.world.task import FRESH
 from zoo.experiments import Figures, once
 from zoo.studies.blocks import SEEDS, SIZES, split

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from courtyard import endings
 from courtyard.arrays import Floats, frozen
 from courtyard.cache import cached
+from courtyard.world.physics import endings
 from courtyard.world.task import BENCHMARK, CANDIDATE_REACH
 from zoo.entrants import Entrant
 

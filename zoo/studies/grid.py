@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from courtyard import SERIES_GOAL
 from courtyard.arrays import Floats
+from courtyard.world.goals import SERIES_GOAL
 from courtyard.world.task import LESSON_K
 from zoo.entrants import trained
 from zoo.experiments import Figures, once

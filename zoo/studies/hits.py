@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from courtyard import Goal, endings
 from courtyard.arrays import Bools, Floats, Ints
-from courtyard.world.goals import PRESETS
+from courtyard.world.goals import PRESETS, Goal
+from courtyard.world.physics import endings
 from courtyard.world.task import BENCHMARK, LESSON_K, candidates
 from zoo.experiments import Figures, once
 

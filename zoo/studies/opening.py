@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from courtyard import MOVED_GOAL
 from courtyard.stats.price import launches_to_tell
+from courtyard.world.goals import MOVED_GOAL
 from courtyard.world.physics import KAPPA
 from courtyard.world.task import LESSON_K
 from zoo.experiments import Figures, once

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from courtyard import SERIES_GOAL, endings
 from courtyard.arrays import Floats
+from courtyard.world.goals import SERIES_GOAL
+from courtyard.world.physics import endings
 from courtyard.world.task import FRESH, candidates
 from zoo.experiments import Figures, once
 from zoo.studies.sweep import K

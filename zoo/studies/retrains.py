@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from courtyard import SERIES_GOAL, record
 from courtyard.arrays import Floats
 from courtyard.stats.price import standard_error
 from courtyard.stats.ranks import kendall_taus
+from courtyard.world.goals import SERIES_GOAL
+from courtyard.world.logs import record
 from courtyard.world.task import BENCHMARK, FRESH
 from zoo.entrants import trained
 from zoo.exams import rms_error

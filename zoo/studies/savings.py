@@ -8,13 +8,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from courtyard import SERIES_GOAL
 from courtyard.arrays import Bools, Floats
 from courtyard.stats.assisted import Assisted, assisted_interval
 from courtyard.stats.normal import Z_95
 from courtyard.stats.price import launches_to_tell, paired_launches_to_tell
 from courtyard.stats.race import race
 from courtyard.stats.stopping import Rule, evidence
+from courtyard.world.goals import SERIES_GOAL
 from courtyard.world.task import FRESH, candidates
 from zoo.experiments import Figures, once
 from zoo.studies.sweep import K

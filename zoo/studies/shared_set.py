@@ -8,9 +8,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from courtyard import Goal
 from courtyard.arrays import Bools, Floats
 from courtyard.stats.ranks import kendall_taus
+from courtyard.world.goals import Goal
 from courtyard.world.physics import HEIGHT, WIDTH
 from courtyard.world.task import FRESH, candidate_block
 from zoo.entrants import intervention_set

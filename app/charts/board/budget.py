@@ -17,6 +17,7 @@ from courtyard.world.task import MAX_K
 # In pixels. The slider of K lies under the axis, and keeps the same margins (board.css).
 LEFT_MARGIN, RIGHT_MARGIN = 64, 22
 CURVES = ("real", "imagined")
+_WORDS = {"real": "real", "imagined": "imagined", "ceiling": "exact model"}  # before each share
 _DOUBLINGS = round(math.log2(MAX_K))
 _PAST_THE_ENDS = 0.35  # doublings, so that a mark at either end is whole
 
@@ -36,7 +37,7 @@ def budget_chart(side: Side) -> figure:
     imagined, real, ceiling = (drawn_source("x", "y", "label") for _ in range(3))
     inputs = {"curves": curves, "exact": exact, "budget": source("budget.k", "k")}
     outputs = {"drawn": drawn, "rule": rule, "imagined": imagined, "real": real}
-    follow(plot, "curves", inputs.values(), **inputs, **outputs, ceiling=ceiling)
+    follow(plot, "curves", inputs.values(), **inputs, **outputs, ceiling=ceiling, words=_WORDS)
 
     own = {"source": drawn, "color": side.colour}
     plot.varea("x", "real", "imagined", alpha=0.16, **own)

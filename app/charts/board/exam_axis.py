@@ -15,4 +15,4 @@ def exam_axis(exam: Exam, marks: Floats) -> tuple[Axis, Floats]:
         unit = "points" if unit == "%" else unit
     label = f"{name} ({unit})" if unit else name
     axis = Axis.around(scale * marks, label, exam.better != "higher", log=exam.better == "lower")
-    return replace(axis, judged=True), scale * marks
+    return replace(axis, shows_direction=True), scale * marks

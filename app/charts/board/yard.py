@@ -15,8 +15,8 @@ from app.charts.common.yard import bare_yard, within_walls
 from app.views import formats, palette
 from app.views.frames import Frame, Update, data, drawn_once
 from app.views.sides import Side
-from courtyard import Goal
 from courtyard.arrays import Floats
+from courtyard.world.goals import Goal
 from courtyard.world.physics import COAST_STEPS, FLIGHT_STEPS, HEIGHT, WIDTH, nudged, outline
 from courtyard.world.task import BENCHMARK, candidates
 from zoo.scorecard import Shot
@@ -26,6 +26,16 @@ X_VIEW, Y_VIEW = (-0.2, 8.2), (-0.62, 5.18)
 NUDGE_SCALE = 0.6  # metres of arrow for each m/s
 _STRIP = -0.38  # the height of its text
 _GOAL = {"color": palette.GOAL, "line_width": 2}
+_WORDS = {  # launch.js puts a count in place of {}
+    "cloud": "○ {} ending(s) imagined",
+    "outside": ",  × {} outside",
+    "acts": [
+        "The ball rolls in",
+        "1. The model imagines {} ending(s)",
+        "2. It picks the nearest to the goal",
+        "3. The ball really goes here",
+    ],
+}
 _PATH = {"t": "Time (s)", "x": "x (m)", "y": "y (m)"}
 _PICK = {
     "model": "Model",
@@ -101,7 +111,8 @@ def launch_chart(side: Side) -> figure:
         "path": path,
     }
     outputs = {"drawn": drawn, "note": note, "caption": caption, "with_pick": with_pick}
-    follow(plot, "launch", inputs.values(), **inputs, **outputs, at_rest=[error, *labels])
+    outputs["at_rest"] = [error, *labels]
+    follow(plot, "launch", inputs.values(), **inputs, **outputs, words=_WORDS)
     return plot
 
 

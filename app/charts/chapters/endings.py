@@ -10,8 +10,8 @@ from app.charts.common.sketch import draw_guess
 from app.charts.common.yard import draw_goal, goal_data, yard_canvas
 from app.views import palette
 from app.views.frames import Frame, data, drawn_once
-from courtyard import Goal
 from courtyard.arrays import Floats
+from courtyard.world.goals import Goal
 from courtyard.world.task import BENCHMARK
 from zoo.studies.opening import LAUNCH
 

@@ -37,17 +37,17 @@ _WHITE = 1.2  # the brightness that a picture shows as white
 
 def scene_key(scene: Scene) -> list[tuple[str, str, str]]:
     lines = [
-        (_LOOKS[r].colour, _LOOKS[r].line_symbol, said) for r, (said, _) in scene.lines.items()
+        (_LOOKS[r].colour, _LOOKS[r].line_symbol, label) for r, (label, _) in scene.lines.items()
     ]
-    dots = [(_LOOKS[r].colour, _LOOKS[r].dot_symbol, said) for r, (said, _) in scene.dots.items()]
+    dots = [(_LOOKS[r].colour, _LOOKS[r].dot_symbol, label) for r, (label, _) in scene.dots.items()]
     ring = [("muted", "◯", scene.ring[0])] if scene.ring else []
     return [entry for entry in ring + lines + dots if entry[2]]
 
 
 def scene_frame(name: str, scene: Scene) -> Frame:
     headings = (scene.axes[0].label, scene.axes[1].label) if scene.axes else None
-    meanings = {f"{role}.dots": said for role, (said, _) in scene.dots.items()}
-    meanings |= {f"{role}.lines": said for role, (said, _) in scene.lines.items()}
+    meanings = {f"{role}.dots": label for role, (label, _) in scene.dots.items()}
+    meanings |= {f"{role}.lines": label for role, (label, _) in scene.lines.items()}
     frame = {name: _chart(name, headings, scene.curtain, tuple(meanings.items()))}
     for role in _LOOKS:
         dots = np.reshape(scene.dots[role][1] if role in scene.dots else [], (-1, 2))

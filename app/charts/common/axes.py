@@ -34,7 +34,7 @@ class Axis:
     lower_is_better: bool = False
     log: bool = False
     margin: float = 0.04
-    judged: bool = False  # whether the label says which way is better
+    shows_direction: bool = False  # whether the label says which way is better
 
     @classmethod
     def around(
@@ -75,9 +75,10 @@ class Axis:
     def frame(self, name: str) -> Frame:
         start, end = self.ends
         label = _TEX_OPENING.sub("\\g<0>\N{WORD JOINER}", self.label)
-        label = (
-            f"← worse   {label}   better →" if self.judged else label + ", logarithmic" * self.log
-        )
+        if self.shows_direction:
+            label = f"← worse   {label}   better →"
+        elif self.log:
+            label += ", logarithmic"
         return {
             f"{name}.range": properties(start=start, end=end),
             f"{name}.ticks": properties(ticks=self.ticks, tags=[{"log": self.log}]),

@@ -7,8 +7,8 @@ from bokeh.plotting import figure
 from app.charts.common.base import CENTRED, canvas, source
 from app.views import palette
 from app.views.frames import Update, data
-from courtyard import Goal
 from courtyard.arrays import Floats
+from courtyard.world.goals import Goal
 from courtyard.world.physics import HEIGHT, WIDTH
 
 Span = tuple[float, float]  # in metres

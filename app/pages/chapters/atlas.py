@@ -36,7 +36,7 @@ class AtlasPage(Page):
     @part
     def exams(self) -> Frame:
         module = _ROWS[self.row]
-        told, why = text.has_macro(self.key, self.row), f"{self.row}_why"
+        has_story, why = text.has_macro(self.key, self.row), f"{self.row}_why"
         exams = self.passage("exams", module.ROW, module.run())
         if module is compounding:  # its two errors answer the guess
             exams = text.reading.answer("drift", caller=lambda marks=exams: marks)
@@ -45,7 +45,7 @@ class AtlasPage(Page):
             "exams": exams,
             "failure": _TABS[self.row],
             "moral": self.passage(why, module.run()) if text.has_macro(self.key, why) else "",
-            "story": self.passage(self.row, module.run()) if told else module.__doc__ or "",
+            "story": self.passage(self.row, module.run()) if has_story else module.__doc__ or "",
         }
 
     @part

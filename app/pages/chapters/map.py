@@ -17,8 +17,8 @@ from app.views.fields import Choice, Tabs
 from app.views.frames import Frame
 from app.views.guesses import Guess
 from app.views.page import part
-from courtyard import SERIES_GOAL
 from courtyard.arrays import Bools, Floats
+from courtyard.world.goals import SERIES_GOAL
 from courtyard.world.physics import WIDTH
 from courtyard.world.task import LESSON_K, MAX_K
 from zoo.experiments import median
@@ -180,7 +180,7 @@ def _map(name: str, seed: int | None, k: int, radius: float, show: str, exam: st
     if show == "tau":
         taus = found.taus[:, list(NAMES).index(exam)]
         frame, title = tau_frame(name, taus, found.exact), LABELS[exam]
-        key = _TAU_KEY + [("ink", "×", "no τ")] * bool(np.isnan(taus).any())
+        key = [*_TAU_KEY, ("ink", "×", "no τ")] if np.isnan(taus).any() else [*_TAU_KEY]
     else:
         title, names, best = _contest(found, show)
         frame = winners_frame(name, best, names, found.exact)

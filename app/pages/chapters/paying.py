@@ -153,11 +153,11 @@ class PayingPage(Page):
         study, real = savings.run(), int(self.real)
         truth, verdicts = study.rate(STUDIED), _verdicts(self.judge)
         hits, helped = study.assisted(verdicts, real, _RUNS)
-        alone, said = wilson(hits.sum(axis=1), real), verdicts.mean()
+        alone, judged_rate = wilson(hits.sum(axis=1), real), verdicts.mean()
         shown = np.argsort(abs(hits.mean(axis=1) - truth), kind="stable")[_RUNS // 2]  # usual luck
         rows = {
             "real launches": (hits[shown].mean(), alone[0][shown], alone[1][shown]),
-            "the judge": (said, *wilson(verdicts.sum(), len(verdicts))),
+            "the judge": (judged_rate, *wilson(verdicts.sum(), len(verdicts))),
             "both together": (helped.rate[shown], helped.low[shown], helped.high[shown]),
         }
         rate, low, high = 100 * np.array(list(rows.values())).T

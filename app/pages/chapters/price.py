@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from app.charts.board.ranking import ranking_chart, ranking_frame
 from app.charts.chapters.endings import Balls, endings_frame
 from app.charts.chapters.pile import pile_frame
 from app.charts.common.axes import Axis
 from app.charts.common.rows import rows_chart, rows_frame, strip_heights
+from app.charts.common.scatter import ranking_chart, ranking_frame
 from app.charts.common.series import Series, series_frame
 from app.views import formats, palette
 from app.views.fields import Amount, IntegerField, Tabs
@@ -19,8 +19,8 @@ from app.views.frames import Frame, data
 from app.views.guesses import Guess, NumberGuess
 from app.views.page import Page, part
 from app.views.sides import Side
-from courtyard import SERIES_GOAL
 from courtyard.stats import exact, price, simulations
+from courtyard.world.goals import SERIES_GOAL
 from zoo.experiments import median
 from zoo.studies import blocks, census, curse, judges, rematch, retrains, shared_set
 from zoo.studies.price import BETTER, WORSE

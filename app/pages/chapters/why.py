@@ -18,8 +18,7 @@ from app.views.fields import Amount
 from app.views.frames import Frame, data
 from app.views.guesses import Guess, NumberGuess
 from app.views.page import part
-from courtyard import Goal
-from courtyard.world.goals import goal_words
+from courtyard.world.goals import Goal, goal_words
 from courtyard.world.physics import KAPPA, WIDTH
 from courtyard.world.task import LESSON_K, candidates
 from zoo.experiments import median
@@ -163,7 +162,7 @@ class WhyPage(ZooState):
             Axis("wind (m/s²)", 0, _WINDS[-1]),
             Axis("share of the effect found (%)", 100 * min(e.courtyard for e in effects), 100),
             _WINDS,
-            {one: [100 * getattr(e, way) for e in effects] for way, one in series.items()},
+            {one: [100 * getattr(e, kind) for e in effects] for kind, one in series.items()},
             mark=[self.wind],
         )
 

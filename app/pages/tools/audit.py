@@ -10,8 +10,8 @@ import courtyard
 from app.audit.formats import CHARTS, FIGURE_TYPES, FORMATS, available
 from app.audit.report import ROLES
 from app.charts.audit.marks import Cloud, Intervals
-from app.charts.board.ranking import ranking_chart, ranking_frame
 from app.charts.common.rows import rows_chart, rows_frame
+from app.charts.common.scatter import ranking_chart, ranking_frame
 from app.pages.tools.audit_files import reserved
 from app.pages.tools.audit_table import (
     JOINED_ROLES,

@@ -69,7 +69,7 @@ on("lostpointercapture", ".goal-handle", (handle) => {
 on("keydown", ".goal-handle", (handle, event) => {
   if (!(event.key in ARROWS)) return
   event.preventDefault()
-  move(...ARROWS[event.key].map((way, axis) => goal[axis] + 0.1 * way))
+  move(...ARROWS[event.key].map((sign, axis) => goal[axis] + 0.1 * sign))
 })
 
 on("change", "[data-goal-number]", () => set({ goal: `${all("[data-goal-number]").map((input) => input.value)}` }))

@@ -15,10 +15,10 @@ function refresh() {
   const isVeiling = !only && (guess === "1" || !(current.seeksResult || frame))
   open = isVeiling ? config.pages[current.page].guesses.filter((name) => current.state[name] === "") : []
   document.documentElement.classList.toggle("veiling", isVeiling)
-  const held = open.map((name) => `[data-answer~="${name}"]`)
+  const veiled = open.map((name) => `[data-answer~="${name}"]`)
   // A class must not read ahead either: a page's finding hints at its answers.
-  if (guess === "1") held.push(...open.map((name) => `.guess[data-part="${name}"] ~ :not(.guess, .fold[open])`))
-  veils.textContent = held.map((selector) => `${selector}:not(.revealed) { display: none !important }`).join("\n")
+  if (guess === "1") veiled.push(...open.map((name) => `.guess[data-part="${name}"] ~ :not(.guess, .fold[open])`))
+  veils.textContent = veiled.map((selector) => `${selector}:not(.revealed) { display: none !important }`).join("\n")
 }
 events.addEventListener("answered", refresh)
 events.addEventListener("shown", refresh)
