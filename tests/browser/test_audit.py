@@ -84,7 +84,7 @@ def test_tasks_get_one_verdict_and_fold_away(visit):
         "t.csv", "\n".join(["task,m,sim,real", *rows]).encode()
     )
     assign(tab, by=0, model=1, higher=2, real=3)
-    assert "6 models across 4 groups better than chance" in tab.slot("findings")
+    assert "6 models across 4 tasks better than chance" in tab.slot("findings")
     assert not tab.page.locator("[data-chart=by-group]").is_visible()
     tab.click("#each-group > summary").click("#in-detail > summary")
     assert tab.numbers()["by-group.dots"]["x"] == [1] * 4

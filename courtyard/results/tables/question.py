@@ -38,8 +38,10 @@ class Question:
         """Refuses parts that are missing, or that do not go together."""
         if not self.model:
             raise InputError("Choose the column that names each model, with --model.")
-        if bool(self.real) == bool(self.successes):
-            raise InputError("Choose one column for the real outcome, with --real or --successes.")
+        if not self.outcome:
+            raise InputError("Choose the column of the real outcome, with --real.")
+        if self.real and self.successes:
+            raise InputError("Choose one column for the real outcome: its values or its successes.")
         if self.trials and self.trial_id:
             raise InputError(
                 "Choose either a column that counts trials (one row per model) or a column that "

@@ -83,8 +83,6 @@ def stacked_tasks(
     """From a column of outcomes for each task, as papers print them."""
     columns = Columns(table)
     others = [name for name in question.columns if name != OUTCOME and columns.has(name)]
-    if any(column_key(name) == TASK for name in others):
-        raise InputError(f"Each task has a column, so {quote(TASK)} cannot play a part too.")
     result = _melted(columns, tasks, TASK, [*map(columns.place, others)], limits)
     return noted(result, table), replace(question, by=(*question.by, TASK))
 
@@ -94,6 +92,8 @@ def _melted(
 ) -> pd.DataFrame:
     """The named columns one below the other as outcomes, with their headers in the column `key`."""
     table, own = columns.table, list(dict.fromkeys(map(columns.place, names)))
+    if any(column_key(columns.headers[place]) == key for place in beside):
+        raise InputError(f"Each {key} has a column, so {quote(key)} cannot play a part too.")
     limits.check(rows=len(table) * len(own))
     if len(table) * len(own) <= SMALL_ROWS:
         others = columns.unnamed(names)

@@ -60,7 +60,8 @@ def load(
             read_table, source, columns=columns, header=header, sheet=sheet, limits=LOCAL
         )
         table = read(only=only)
-        if only and len(source) <= _SMALL_BYTES and len(table) <= SMALL_ROWS:
+        lacks_some = len(table.attrs["columns"]) > table.shape[1]
+        if lacks_some and len(source) <= _SMALL_BYTES and len(table) <= SMALL_ROWS:
             with contextlib.suppress(InputError):  # a column that has no part must never matter
                 whole = read(only=False)
                 return whole if whole.columns.map(column_key).is_unique else table

@@ -69,6 +69,15 @@ def test_the_exact_race_is_the_stopping_rule(seed):
     assert (standing.nearness[:-1] < 1).all()
 
 
+def test_the_shortfall_allows_for_every_rival():
+    """Against copies of one rival the bound is that of one, at a share of alpha."""
+    pair = cases.binary(0.5, 0.5)(np.random.default_rng(0), 200)
+    copies = pair[:, [0, 1, 1, 1, 1]]
+    alone = shortfall(pair, race(pair), 0, 0.05 / 4)
+    assert shortfall(copies, race(copies), 0) == pytest.approx(alone, abs=1e-5)
+    assert alone > shortfall(pair, race(pair), 0) + 0.01
+
+
 def test_the_shortfall_holds_the_true_one_and_shrinks():
     assert cases.shortfall_misses([0.6, 0.5, 0.5], [5, 15, 40], 100) <= 0.05
     scores = cases.binary(0.5, 0.5)(np.random.default_rng(0), 1000)

@@ -76,6 +76,9 @@ def planned_race(trials: Trials, standing: Standing, groups: Sequence[Results]) 
     rivals = _rivals(standing)
     correlation = evidence.correlation(rivals[:8])
     variance = evidence.variance_of_gap(rivals, trials.gap, correlation) / len(shared) / span**2
+    if correlation is not None or not is_count:
+        # The variance is then an estimate, and too low a one costs more than too high a one gains.
+        variance *= 1 + 2 / evidence.trials[rivals].min()
     variance = np.nan_to_num(variance, nan=0.5)  # a single trial shows no noise
     if not (rounds := rounds_to_win(trials.gap / span, variance, len(policies))):
         return None

@@ -145,8 +145,8 @@ def _on_the_next_race(race: NextRace, gap: str, noun: str) -> Iterator[str]:
 def _on_a_settled_choice(answer: Answer, trials: Trials) -> Iterator[str]:
     if trials.unit != "group":
         yield (
-            f"That holds if the number of {trials.unit}s was fixed beforehand. If you were going "
-            "to stop once it looked settled, only a race (courtyard compare) can judge them."
+            f"The choice holds if the number of {trials.unit}s was fixed beforehand. If you were "
+            "going to stop once it looked settled, only a race (courtyard compare) can judge them."
         )
     if len(answer.groups) > 1 and answer.across and not answer.across.holds_on_new_tasks:
         nouns = f"{group_noun(answer)}s"

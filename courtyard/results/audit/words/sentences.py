@@ -65,7 +65,8 @@ def on_overall(answer: Answer, proxy: str) -> str:
     overall, real, in_runs = (answer.overall or {})[proxy], answer.outcome, answer.question.step
     if overall.tau is None:
         return f"{proxy} cannot be judged: {reason(answer.groups[0], proxy, overall)}."
-    what = f"these {counted(overall.n, 'model')} across {counted(overall.groups, 'group')}"
+    noun = answer.question.group_noun
+    what = f"these {counted(overall.n, 'model')} across {counted(overall.groups, noun)}"
     if in_runs:
         what = f"the checkpoints of {counted(overall.n, 'run')}"
     sentences = [_on_direction(overall, proxy, what, "mean tau") + "."]
@@ -83,7 +84,7 @@ def on_overall(answer: Answer, proxy: str) -> str:
     sentences.append(_on_the_last(overall, real))
     if left_out := len(answer.groups) - overall.groups:
         sentences.append(
-            f"Not counted, since nothing can be ranked there: {counted(left_out, 'group')}."
+            f"Not counted, since nothing can be ranked there: {counted(left_out, noun)}."
         )
     return " ".join(filter(None, sentences))
 

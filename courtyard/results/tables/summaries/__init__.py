@@ -1,5 +1,7 @@
 """Rows that sum up others, and so are no model, task, run or trial."""
 
+import numpy as np
+
 from courtyard.results.tables.columns import Columns
 from courtyard.results.tables.names import Names
 from courtyard.results.tables.question import Question
@@ -18,8 +20,8 @@ def summaries(columns: Columns, question: Question, names: Names, unnamed: Names
     named = by_name(columns, question, names, numbers, trials)
     sure = [one for one in named if one.fate == "summary"]
     computed = by_arithmetic(question, names, unnamed, numbers, trials, sure)
-    # The arithmetic has the last word on a name, and a proof the last word on a doubt.
-    found = sorted(
-        [*named, *computed], key=lambda one: ("name only", "doubtful", "summary").index(one.fate)
-    )
-    return list({(one.column, one.name): one for one in found}.values())
+    sure += [one for one in computed if one.fate == "summary"]
+    left_out = np.any([one.rows for one in sure], axis=0)
+    # For a row that both know, the arithmetic has the last word.
+    kept = {one.rows.tobytes(): one for one in (*named, *computed) if (one.rows & ~left_out).any()}
+    return [*sure, *kept.values()]

@@ -23,7 +23,7 @@ _SURE, _DOUBTFUL = 0.004, 0.2  # chances of luck, which are estimated on the hig
 _BY_NAME, _BY_MISFIT = 0.005, 100  # factors for a name like "Aggregate", and a proxy that differs
 _MOST_ROWS, _MOST_CELLS = 100_000, 1_000_000  # a larger table is a raw log
 _MOST_IN_A_ROW, _MOST_SHARING = 120, 500  # entries, for subsets to be searched
-_MOST_WEIGHED, _MOST_FOUND = 40, 50
+_MOST_FOUND = 50
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,6 +63,7 @@ def by_arithmetic(
     if len(trials) > _MOST_ROWS:
         return []
     found, outcomes = list(known), numbers[0].values
+    complete = None  # an axis whose entries have all the same trials, so that none pools the others
     for naming, averaged in _axes(question, outcomes):
         left_out = np.any([one.rows for one in found if one.fate == "summary"], axis=0)
         rows = np.flatnonzero(np.isfinite(outcomes) & ~left_out)
@@ -70,8 +71,10 @@ def by_arithmetic(
         entry, codes = pd.factorize(labels.codes[rows])
         others = [names[c].codes[rows] for c in names if c not in (*naming, averaged)]
         case = pd.factorize(combined(others, len(rows)))[0]
-        if len(codes) < 3 or len(codes) * (case.max() + 1) > _MOST_CELLS:
+        cells = len(codes) * (case.max(initial=0) + 1)
+        if len(codes) < 3 or cells > _MOST_CELLS or naming == complete:
             continue
+        complete = naming if cells == len(rows) else None
         firsts = rows[np.unique(entry, return_index=True)[1]]
         with np.errstate(all="ignore"):
             grids = _grids(numbers, trials, rows, case, entry)
@@ -129,12 +132,13 @@ def _grids(
 
 def _sharing(columns: list[Labels], firsts: np.ndarray) -> np.ndarray:
     """[subset, entry]: the entries that share a value of some column, such as a suite's name."""
-    sets = [np.empty((0, len(firsts)), bool)]
-    if len(firsts) <= _MOST_SHARING:
-        for labels in columns:
-            codes = pd.factorize(labels.codes[firsts])[0]
-            sizes = np.bincount(codes)
-            sets.append(codes == np.flatnonzero((sizes > 1) & (sizes < len(codes)))[:, None])
+    if len(firsts) > _MOST_SHARING:
+        return np.empty((0, len(firsts)), bool)
+    sets = []
+    for labels in columns:
+        codes = pd.factorize(labels.codes[firsts])[0]
+        sizes = np.bincount(codes)
+        sets.append(codes == np.flatnonzero((sizes > 1) & (sizes < len(codes)))[:, None])
     return np.unique(np.concatenate(sets), axis=0)[:_MOST_SHARING]
 
 
@@ -142,7 +146,7 @@ def _search(
     grids: list[_Grid], sharing: np.ndarray, names: np.ndarray
 ) -> Iterator[tuple[int, float]]:
     """Entries and their chances, the likeliest summary first. It is no member of any later one."""
-    is_open = np.ones(len(names), bool)
+    is_open, most_weighed = np.ones(len(names), bool), 40 if len(names) <= _MOST_SHARING else 4
     from_end = np.minimum(np.arange(len(names)), np.arange(len(names))[::-1])
     tries = 2.0 * np.minimum((1 + from_end) ** 2, len(names))  # summaries stand first or last
     if len(names) <= _MOST_SHARING:
@@ -160,7 +164,7 @@ def _search(
         odds = rivals[subset, entry] * tries[entry]
         chances = [
             (odds[pair] * _luck(grids, sets[subset[pair]], entry[pair]), entry[pair])
-            for pair in np.argsort(odds, kind="stable")[:_MOST_WEIGHED]
+            for pair in np.argsort(odds, kind="stable")[:most_weighed]
         ]
         chance, best = min(chances)
         if chance < _DOUBTFUL:

@@ -111,6 +111,20 @@ def test_outcomes_on_very_different_scales_name_no_winner():
     assert "overall &" not in answer.to_latex()
 
 
+@pytest.mark.parametrize(
+    ("sizes", "is_refused"),
+    [
+        ((200, 210, 2000), False),
+        ((200, 210, 2200), True),
+        ((3, 200, 290), False),
+        ((2, 200, 290), True),
+    ],
+)
+def test_how_unlike_the_scales_may_be(sizes, is_refused):
+    table = counts(0, A=sizes, B=np.multiply(sizes, 0.9))
+    assert bool(audit(table, model="policy", real="wins", by="task").across.scales) == is_refused
+
+
 def test_failures_and_losses_are_better_when_lower():
     table = counts(50, A=[5, 10, 8], B=[25, 30, 20])
     best = audit(table, **COUNTS, real_lower=True).across.models[0]

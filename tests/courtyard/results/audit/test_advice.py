@@ -80,6 +80,11 @@ def test_no_outright_winner_while_what_was_lost_could_reverse_it(table, asked, c
     assert answer.findings[1].answer.startswith("Find out what became") == (contenders == "ab")
 
 
+def test_a_rivals_lost_runs_count_as_the_best_that_was_seen():
+    table = seeds(a=[0.8, 0.82, 0.78, 0.81, 0.79, 0.9], b=[0.6, 0.61, *[None] * 6])
+    assert audit(table, **SEEDS).standings.lost == {"b": 6}
+
+
 def test_a_task_on_which_every_run_was_lost_counts_against_the_leader():
     first = seeds(a=[0.8, 0.81, 0.79], b=[0.6, 0.61, 0.59]).assign(task="x")
     second = seeds(a=[None] * 3, b=[0.7, 0.71, 0.69]).assign(task="y")

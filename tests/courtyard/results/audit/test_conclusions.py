@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import stats
 
 from courtyard.results.audit import audit
 from courtyard.stats.race import Rules
@@ -51,6 +52,32 @@ def test_the_verdict_uses_a_simulator_that_helps(is_graded):
     assert answer.findings[1].answer == "Nothing, for this choice."
     useless = audit(table.assign(sim=stream.permutation(table.sim) * 0), **TRIALS, simulated="sim")
     assert useless.groups[0].trials.pairs[0].test != "assisted"
+
+
+@pytest.mark.parametrize(("shared", "test"), [(18, "McNemar"), (17, "Fisher")])
+def test_trials_are_paired_only_if_nine_tenths_are_shared(shared, test):
+    table = log(a=[1, 0] * 10, b=[1, 1, 0, 0] * 5)
+    table.loc[20 + shared :, "trial"] += 100
+    assert audit(table, **TRIALS).standings.pairs[0].test == test
+
+
+def test_the_assisted_test_is_yatess_on_the_trials_that_the_estimates_are_worth():
+    truth = 1.0 * (np.random.default_rng(0).random((2, 400)) < [[0.55], [0.45]])
+    table = log(A=truth[0], B=truth[1]).assign(sim=truth.ravel(), trial=range(800))
+    table.loc[table.trial % 400 >= 30, "real"] = np.nan
+    trials = audit(table, **TRIALS, simulated="sim").standings
+    counts = [
+        m.assisted.worth * np.array([m.assisted.rate, 1 - m.assisted.rate]) for m in trials.models
+    ]
+    assert trials.pairs[0].p_value == pytest.approx(stats.chi2_contingency(counts).pvalue)
+
+
+def test_one_proxy_that_passes_among_several_may_be_luck():
+    table = pd.DataFrame({"policy": [*"abcdef"], "real": range(6), "good": [0, 1, 2, 3, 5, 4]})
+    table = table.assign(x=[3, 0, 5, 1, 4, 2], y=[2, 5, 0, 4, 1, 3], z=[4, 1, 2, 5, 0, 3])
+    asked = {"model": "policy", "real": "real", "all_rows": True}
+    assert audit(table, **asked, higher="good").findings[0].answer.startswith("good beats chance")
+    assert audit(table, **asked, higher=["good", *"xyz"]).findings[0].answer.startswith("Not yet")
 
 
 @pytest.mark.parametrize("scale", [1, 100])

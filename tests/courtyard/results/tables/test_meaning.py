@@ -139,6 +139,14 @@ def test_several_summaries_are_known_by_their_arithmetic(with_summaries):
     assert len(audit(table, **COUNTS, all_rows=True).groups) > 8
 
 
+def test_crossed_groups_lose_every_summary_of_one_name():
+    parts = (
+        pd.concat([suites(seed), summed(suites(seed), "Z")]).assign(robot=seed) for seed in (0, 1)
+    )
+    answer = audit(pd.concat(parts), **COUNTS | {"by": ["robot", "task"]})
+    assert (len(answer.groups), len(answer.notes)) == (16, 1)
+
+
 def test_a_slip_of_case_or_an_empty_cell_does_not_hide_a_summary():
     table = pd.concat([suites(), summed(suites(), "Hardware")], ignore_index=True)
     for row, column, cell in ((0, "task", "T0"), (24, "task", "hardware"), (0, "k", np.nan)):
@@ -202,6 +210,13 @@ def test_learning_curves_are_not_taken_for_trials_in_any_layout():
     ends = audit(lists, **asked, series="ends").standings
     assert audit(rows[::-1], **asked, step="step", series="ends").standings == ends
     assert audit(wide, wide=True, run="seed", step="step", series="ends").standings == ends
+
+
+def test_one_model_that_is_still_learning_is_enough_to_ask():
+    table = curves()
+    table["real"] = [[60, 58, 61, 59, 62, 57, 60, 59]] * 3 + list(table.real[3:])
+    with pytest.raises(InputError, match="learning curves"):
+        audit(table, model="model", real="real", run="seed")
 
 
 def test_a_list_of_steps_gives_away_curves_that_are_too_short_to_show_a_trend():
