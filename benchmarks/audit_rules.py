@@ -96,9 +96,10 @@ def two_proxies(stream, signal, models=12, count=1):
     return answer.comparisons[0].p_value < 0.05
 
 
-def counts(stream, rates, trials):
+def counts(stream, rates, trials, gap=1):
+    """With so large a gap no race is priced, which would take most of the time."""
     table = pd.DataFrame({"model": range(len(rates)), "wins": stream.binomial(trials, rates)})
-    return audit(table, model="model", successes="wins", trials=trials).groups[0]
+    return audit(table, model="model", successes="wins", trials=trials, gap=gap).groups[0]
 
 
 def first_is_dropped(stream, signal, models=12):
@@ -162,7 +163,7 @@ def rival_is_dropped(stream, models, design):
 
     def standing(rates, trials):
         if design == "separate":
-            return counts(stream, rates[:, 0], trials).trials
+            return counts(stream, rates[:, 0], trials, 0.1).trials
         shape = len(rates), trials
         luck = np.where(stream.random(shape) < 0.6, stream.random(trials), stream.random(shape))
         table = long_table(

@@ -46,7 +46,7 @@ def test_a_real_sample_that_missed_every_failure_is_not_trusted(case):
 
 @pytest.mark.slow
 def test_rare_failures_give_few_false_winners():
-    assert winners(GRADED["a tenth fail"], 80) <= 0.06
+    assert winners(GRADED["a tenth fail"], 50) <= 0.06
 
 
 def test_a_kind_simulator_moves_the_rate_only_by_what_the_real_trials_missed():

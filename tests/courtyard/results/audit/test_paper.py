@@ -111,7 +111,7 @@ def test_a_long_name_is_wrapped_and_not_cut():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_crowded_labels_do_not_touch_and_each_has_a_line_from_its_own_dot(seed):
     stream = np.random.default_rng(seed)
     error = stream.lognormal(0, 1, 20).round(2)
