@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-# What each question's key stood for in version 0.2, and the key that took its place.
+# What each question's key stood for in version 0.2.0, and the key that took its place.
 _QUESTIONS_0_2 = json.loads(Path(__file__).with_name("questions_0_2.json").read_bytes())
 
 
@@ -13,9 +13,9 @@ def upgraded(record: Any) -> Any:
     """A round's record in today's format. A damaged one is left for its reader to refuse."""
     match record:
         case {"key": str(key), "votes": list(votes)} if "closed" not in record:
-            # Versions 0.2 and 0.3 kept neither when a vote closed, nor who had seen it.
+            # Versions 0.2.0 and 0.3.0 kept neither when a vote closed, nor who had seen it.
             record = {**record, "closed": [0] * len(votes), "awaited": []}
-            if "question" not in record:  # version 0.2 kept only the key
+            if "question" not in record:  # version 0.2.0 kept only the key
                 record |= _QUESTIONS_0_2.get(key, {})
     match record:
         case {"key": "game", "votes": [dict(ballots)]}:
