@@ -29,13 +29,29 @@ STORED = {
     "first=x&second=x&limit=5&taps=ABabAbaBAB": "The limit is reached, with no winner.",
     "first=a%2C+b&second=%3D1&limit=20&taps=aBaBaBaBa": "Stop: =1 is better.",
     "started=1": "Go on.",
+    # And of version 0.3.0.
+    "policies=x%0Ay&limit=20&deal=5&taps=AbbAAbbA": "Stop: x is better.",
+    "policies=a,b,c&tasks=p%0Aq&scale=0+to+4&deal=4021&taps=c1a4b3b2_2c0_2a3.5_2b4": "Go on.",
 }
+STORED_RACE = b"""trial,policy,task,score,race_alpha,race_limit,race_low,race_high,race_hidden
+1,base,fold,1.0,0.05,30,0,4,1
+1,ours,fold,4.0,0.05,30,0,4,1
+1,ours,wipe,3.5,0.05,30,0,4,1
+1,base,wipe,0.0,0.05,30,0,4,1
+2,ours,fold,4.0,0.05,30,0,4,1
+"""
 STORED_CSV = b"trial,policy,success\n" + b"".join(b"%d,A,1\n%d,B,0\n" % (n, n) for n in range(1, 5))
 
 
 def opened(**fields):
     page = TallyPage()
     assert page.read(fields) == []
+    return page
+
+
+def from_file(content, **setup):
+    page = opened(**setup)
+    page.act("load", Upload("tally.csv", content))
     return page
 
 
@@ -74,8 +90,7 @@ def test_a_stored_link_gives_the_verdict_that_it_gave(link, headline):
 
 @pytest.mark.parametrize(("limit", "headline"), [("20", "Stop: A is better."), ("", "Go on.")])
 def test_a_stored_csv_waits_for_its_limit_and_gives_the_verdict_that_it_gave(limit, headline):
-    page = opened(limit=limit)
-    page.act("load", Upload("tally.csv", STORED_CSV))
+    page = from_file(STORED_CSV, limit=limit)
     assert (page.deal, page.limit) == ("", limit or "100")
     assert "8 trials are loaded" in page.plan["plan"]
     page.act("start", "")
@@ -90,7 +105,7 @@ def test_a_stored_csv_waits_for_its_limit_and_gives_the_verdict_that_it_gave(lim
     "settings",
     [
         {"policies": "old, new", "limit": "30", "alpha": "0,7 %"},
-        {"policies": '=1+1\na,"b"; c\nNA\n-base', "scale": "-1 to 3"},
+        {"policies": '=1+1\na,"b"; c\nNA\n-base', "scale": "-1 to 3", "starts": "20"},
         {"policies": "1\n2\né\t x", "tasks": "fold\n+wipe", "limit": "12"},
         {"policies": "a\nb", "tasks": "x ↓, y ↑, Total", "scale": "0,5 to 4.5"},
     ],
@@ -104,16 +119,54 @@ def test_a_saved_tally_gives_the_same_verdict_to_the_command_and_when_loaded(set
         return 1 + 1.5 * is_good if page.scale else is_good
 
     content = play(page, score, trials).save("").content
-    loaded = opened()
-    loaded.act("load", Upload("tally.csv", content))
+    loaded = from_file(content)
     real, by = "score" if page.scale else "success", "task" if page.tasks else None
     shown = Comparison.of(page.log)
     assert (shown.decision != "go on") == (trials == 500)
     for answer in (compare(content, **COLUMNS, real=real, by=by), Comparison.of(loaded.log)):
         assert (answer.headline, answer.rows) == (shown.headline, shown.rows)
         assert (answer.rule, answer.alpha, answer.limit) == (shown.rule, shown.alpha, shown.limit)
-    assert loaded.deal
-    assert loaded.save("").content.splitlines()[: 1 + trials] == content.splitlines()[: 1 + trials]
+    assert loaded.state() == page.state()
+    assert loaded.save("").content == content
+
+
+def test_a_stored_race_opens_whole_and_as_one_tally_however_often():
+    state = from_file(STORED_RACE).state()
+    assert state == from_file(STORED_RACE).state() and state.pop("deal")
+    assert state == {
+        **{"policies": "base\nours", "tasks": "fold\nwipe", "scale": "0 to 4", "lower": "0"},
+        **{"starts": "", "limit": "30", "alpha": "5", "blind": "1", "taps": "a1b4b3.5_2a0_2b4"},
+    }
+
+
+@pytest.mark.parametrize(
+    ("edit", "taps"),
+    [
+        (lambda text: text, "BaAuAb"),
+        (lambda text: text + b"3,x,1\n".replace(b"\n", b",0.05,\n"), "BaAuAbA"),
+        (lambda text: text.replace(b"2,x,1", b"2,x,0"), "BaAuAbuuab"),
+        (lambda text: text.replace(b",", b";").replace(b"0.05", b"0,05"), "BaAuAb"),
+    ],
+    ids=["as saved", "a row added", "a score corrected", "semicolons"],
+)
+def test_a_file_keeps_the_undos_and_its_edits_only_add_to_the_record(edit, taps):
+    content = opened(policies="x\ny", deal="9", taps="BaAuAb").save("").content
+    page = from_file(edit(content))
+    assert (page.policies, page.deal, page.taps) == ("x\ny", "9", taps)
+
+
+def test_a_file_that_was_made_into_another_race_is_another_tally():
+    content = opened(policies="x\ny", deal="9", taps="BaAuAb").save("").content
+    page = from_file(content.replace(b",y,", b",z,"))
+    assert (page.policies, page.taps) == ("z\nx", "AbBa") and page.deal != "9"
+
+
+def test_starts_are_drawn_evenly_and_stay_as_the_race_goes_on():
+    page = opened(policies="a, b", starts="4", deal="3")
+    starts = script(page.race)["starts"]
+    assert script(play(page, lambda *_: 1, 30).race)["starts"][: len(starts)] == starts
+    counts = collections.Counter(starts)
+    assert sorted(counts) == [1, 2, 3, 4] and min(counts.values()) > 40
 
 
 def test_every_round_is_dealt_whole_and_every_order_is_as_likely():
@@ -135,8 +188,7 @@ def test_hidden_names_stay_hidden_through_a_file_and_until_the_end():
     page = play(started(policies="ours, theirs", blind="1"), lambda policy, _: not policy, 8)
     assert not re.search("ours|theirs", page.race["standings"] + script(page.race)["headline"])
     assert " of 4" not in page.race["standings"]
-    loaded = opened()
-    loaded.act("load", Upload("tally.csv", page.save("").content))
+    loaded = from_file(page.save("").content)
     assert (loaded.blind, page.save("").name) == (True, "tally-ours-theirs-8.csv")
     page.read({"taps": ""})
     assert "Stop: ours" in play(page, lambda policy, _: not policy, 40).race["verdict"]
@@ -152,6 +204,8 @@ def test_hidden_names_stay_hidden_through_a_file_and_until_the_end():
         ({"policies": "ACT\nact"}, "is there twice"),
         ({"policies": "a\n" + "b" * 81}, "80 characters at most"),
         ({"tasks": ",".join(map(str, range(27)))}, "26 tasks at most"),
+        ({"starts": "1"}, "from 2 to 10,000"),
+        ({"policies": "a, b", "taps": "Ab", "starts": "5"}, "not dealt their starts"),
         ({"scale": "5"}, "the lowest and the highest score"),
         ({"scale": "4 to 0"}, "from low to high"),
         ({"policies": "a, b", "taps": "ABC"}, "more policies or tasks than are named"),
@@ -171,21 +225,28 @@ def test_a_damaged_tap_or_a_wrong_file_loses_nothing():
     page = started(policies="a, b", taps="AB")
     before = page.state()
     assert len(page.read({"taps": "AB!", "deal": "x"}) + page.read({"taps": "a" * 20_001})) == 3
+    assert page.read({"taps": "ABuuu"})
+    with pytest.raises(InputError, match=r"outside 0 to 1\. Choose its scale above, and load it"):
+        page.act("load", Upload("scores.csv", b"trial,policy,score\n1,a,3\n1,b,0\n"))
     with pytest.raises(InputError, match="has the columns trial, policy"):
         page.act("load", Upload("other.csv", b"trial,name,success\n1,a,1\n1,b,0\n"))
     assert page.state() == before
 
 
-def test_a_log_in_which_lower_is_better_is_not_tallied_the_wrong_way():
-    with pytest.raises(InputError, match="a lower score is better"):
-        opened().act("load", Upload("t.csv", b"trial,policy,success,race_lower\n1,a,1,1\n1,b,0,1"))
+def test_where_lower_is_better_the_lowest_wins_on_the_page_and_in_its_file():
+    page = started(policies="slow, quick", scale="0 to 60", lower="1")
+    content = play(page, lambda policy, _: 5 if policy else 55, 60).save("").content
+    assert script(page.race)["headline"] == "Stop: quick is better."
+    assert compare(content).better == Comparison.of(from_file(content).log).better == "quick"
+    assert from_file(STORED_CSV, lower="1").log.rules.lower_is_better
 
 
 def test_a_link_to_the_setup_names_the_race_and_starts_nothing():
-    link = setup_link(["a, b", "c&d"], ["x", "y"], (-1, 2.5))
+    link = setup_link(["a, b", "c&d"], ["x", "y"], (-1, 2.5), lower_is_better=True)
     page = opened(**dict(parse_qsl(link)))
     assert (page.log.policies, page.log.tasks) == (("a, b", "c&d"), ("x", "y"))
     assert (page.log.rules.range, page.log.rules.limit, page.deal) == ((-1, 2.5), None, "")
+    assert page.lower
     assert setup_link(list("abcdefghijklm")) is None
 
 

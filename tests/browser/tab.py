@@ -1,5 +1,6 @@
 """A browser tab on Courtyard, in the terms that the tests speak."""
 
+import copy
 import json
 from urllib.parse import urlsplit
 
@@ -30,12 +31,22 @@ CUT_AFTER_NEXT_REQUEST = """() => {
 class Tab:
     def __init__(self, browser, url, size=(1366, 768), **options):
         viewport = dict(zip(("width", "height"), size, strict=True))
-        self.page = browser.new_context(viewport=viewport, **options).new_page()
+        context = browser.new_context(viewport=viewport, **options)
+        context.route(self._is_outside, self._block)
         self.problems = []
+        self._open(context, url)
+
+    def twin(self, url):
+        """Another tab of the same browser."""
+        other = copy.copy(self)
+        other._open(self.page.context, url)
+        return other
+
+    def _open(self, context, url):
+        self.page = context.new_page()
         self.page.on("pageerror", lambda error: self.problems.append(str(error)))
         self.page.on("dialog", lambda dialog: self.problems.append("A script opened a dialog"))
         self.page.on("console", self._hear)
-        self.page.context.route(self._is_outside, self._block)
         self.page.goto(url)
         if self.page.locator("#config").count():
             self.settle()
@@ -159,7 +170,7 @@ class Tab:
     def close_after_outage(self):
         """A browser reports each connection that fails, and here some were meant to."""
         self.page.close()
-        self.problems = [text for text in self.problems if "connect" not in text.lower()]
+        self.problems[:] = [text for text in self.problems if "connect" not in text.lower()]
 
     def _hear(self, message):
         if message.type == "error":

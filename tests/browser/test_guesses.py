@@ -60,7 +60,7 @@ def test_the_exam_is_found_before_it_is_named_and_checked_one_design_at_a_time(v
         ).slot("score")
     assert "near-goal" not in tab.text()
     tab.point("kept", 4, 2)  # which scrolls to it
-    assert 0 <= tab.page.locator(".score").bounding_box()["y"] < 260
+    assert 0 <= tab.page.locator(".progress").bounding_box()["y"] < 260
     assert "near-goal error" in tab.click("text=Check it on new zoos").text()
     assert 0 <= tab.page.locator("#check").bounding_box()["y"] < 380
     assert "typical new zoo" not in tab.click("[data-set='keep=10']").slot("check")

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from app.cli import main
 from tests.browser.test_paying import PHONE
-from tests.serving import Server
+from tests.serving import Proxy
 
 LONG = "diffusion_policy_large_finetuned_"
 HOSTILE = "<img src=x onerror=alert(1)>"
@@ -21,7 +21,9 @@ def tap(tab, scores, trials):
         """async ([scores, trials]) => {
           const [{ events }, { one }] = [await import("core/state"), await import("core/dom")]
           while (trials-- && !one(".pad").hidden) {
-            one(`[data-score="${scores[one(".pad h2 .up").textContent]}"]`).click()
+            const button = one(`[data-score="${scores[one(".pad h2 .up").textContent]}"]`)
+            button.removeAttribute("aria-disabled")
+            button.click()
             await new Promise((done) => events.addEventListener("shown", done, { once: true }))
           }
         }""",
@@ -32,47 +34,46 @@ def tap(tab, scores, trials):
 
 def new_tab(tab, url):
     """Close the tab, and open another in the same browser."""
-    closed, tab.page = tab.page, tab.page.context.new_page()
-    tab.page.on("pageerror", lambda error: tab.problems.append(str(error)))
-    closed.close()
-    tab.page.goto(url)
-    return tab.settle()
+    tab.page.close()
+    return tab.twin(url)
 
 
-def test_three_policies_race_on_a_phone_and_no_trial_is_lost(visit, tmp_path, capsys):
+def test_three_policies_race_on_a_phone_and_no_trial_is_lost(visit, server, tmp_path, capsys):
     scores = {f"{LONG}1": 4, f"{LONG}2": 2, HOSTILE: 0}
-    with Server() as server:
-        tab = visit(f"{server.url}?page=tally", **PHONE)
+    with Proxy(server) as wire:
+        tab = visit(f"{wire.url}?page=tally", **PHONE)
         tab.page.fill("#field-policies", "\n".join(scores))
         tab.click('[data-set="scale=0+to+4"]').click(".start")
         undo = tab.page.locator("[data-undo]").bounding_box()
         assert undo["y"] + undo["height"] <= PHONE["size"][1]
         tap(tab, scores, 4)
         slipped = up_next(tab)
-        assert tab.click('[data-score="1"]').text("[data-undo]") == f"Undo 1 for {slipped}"
+        tab.click('[data-score="1"]')
+        assert tab.text("[data-undo]") == f"Undo trial 5: score 1 for {slipped}"
         assert up_next(tab.click("[data-undo]")) == slipped
         tap(tab, scores, 24)
         assert tab.page.locator("[data-undo]").bounding_box() == undo
         assert tab.page.evaluate("document.documentElement.scrollWidth") == 390
         waiting = up_next(tab)
 
-        new_tab(tab, f"{server.url}?page=tally")
+        tab = new_tab(tab, f"{wire.url}?page=tally")
         assert "28 trials" in tab.text(".kept")
         assert up_next(tab.click(".kept .resume")) == waiting
 
     tab.page.tap(f'[data-score="{scores[waiting]}"]')  # with no server
     expect(tab.page.locator(".pending")).to_be_visible()
     tab.page.tap(f'[data-score="{scores[up_next(tab)]}"]')
-    with Server(port=server.port):
+    wire.start(server)
+    with wire:
         expect(tab.page.locator(".pending")).to_be_hidden(timeout=60_000)
         assert tab.settle().text(".pad .round").startswith("Trial 31,")
         tap(tab, scores, 60)
         assert tab.slot("verdict") == f"Stop: {LONG}1 is the best."
-        standings, saved = tab.text(".standings"), tab.download("[data-act=save]")
+        standings, saved = tab.text(".runners"), tab.download("[data-act=save]")
         tab.close_after_outage()
 
     other_device = visit("?page=tally", **PHONE).upload("tally.csv", saved)
-    assert other_device.text(".standings") == standings
+    assert other_device.text(".runners") == standings
 
     (file := tmp_path / "tally.csv").write_bytes(saved)
     main(["compare", str(file), *COLUMNS])
@@ -103,38 +104,31 @@ def test_a_refused_limit_starts_nothing_and_a_deletion_can_be_undone(visit):
     assert tab.text(".pad .round").startswith("Trial 2,")
 
 
-def test_an_old_link_catches_up_and_a_link_that_went_another_way_is_kept_too(visit):
-    tab = visit("?page=tally&first=old&second=new&limit=30&taps=AbAb")
-    earlier = tab.shared()
-    assert "policies=old%0Anew" in earlier
-    tab.click("[data-score=failure]").click("[data-score=failure]")
-    assert new_tab(tab, earlier).text(".pad .round").startswith("Trial 7,")
-    new_tab(tab, earlier.replace("AbAb", "aB")).click("[data-act=clear]")
-    assert "2 trials" in tab.text(".kept") and "6 trials" in tab.text(".kept")
+def test_a_double_tap_scores_one_trial_and_each_round_names_its_start(visit):
+    tab = visit("?page=tally&policies=a,b&blind=1&starts=500&deal=7", **PHONE)
+    start = tab.text(".start-number")
+    tab.page.dblclick("[data-score=success]", delay=40)
+    assert tab.settle().text(".feedback") == "✓ Trial 1: success"
+    assert tab.text(".pad .round").startswith("Trial 2,") and tab.text(".start-number") == start
+    assert tab.click("[data-score=failure]").text(".start-number") != start
+    assert tab.download("[data-act=save]").decode().split()[2].startswith(f"1,{start},")
 
 
 def test_the_scorer_sees_no_name_and_the_operator_cannot_score(visit):
     tab = visit("?page=tally&policies=ours%0Atheirs&tasks=fold%0Awipe&scale=0,100&blind=1", **PHONE)
     tab.click(".start").click('[data-score="70"]')
     tab.page.fill("#other-score", "12.5")
+    expect(tab.page.locator("[data-score=typed]")).to_be_enabled()
     assert "on wipe" in tab.press("Enter").text(".pad")
-    assert tab.text("[data-undo]") == "Undo 12.5"
+    assert tab.text("[data-undo]") == "Undo trial 2: score 12.5"
     assert "ours" not in tab.text() and "theirs" not in tab.text()
     assert up_next(tab.click("[data-peek]")) in ("ours", "theirs")
     assert tab.page.is_disabled('[data-score="70"]')
     assert up_next(tab.click("[data-peek]")) == "A hidden policy"
 
 
-def test_two_tabs_keep_in_step_and_blocked_storage_is_said(visit):
+def test_full_storage_is_said_and_the_tally_lasts_for_the_page(visit):
     tab = visit("?page=tally&policies=a,b&deal=7&taps=Ab")
-    twin = tab.page.context.new_page()
-    twin.goto(tab.page.url)
-    twin.click("[data-score=success]")
-    expect(tab.page.locator(".pad .round")).to_contain_text("Trial 4,", timeout=30_000)
-    tab.click("[data-undo]")
-    expect(twin.locator(".pad .round")).to_contain_text("Trial 3,", timeout=30_000)
-    twin.close()
-
     tab.page.evaluate("Storage.prototype.setItem = () => { throw new Error('full') }; 0")
     assert tab.click("[data-score=failure]").page.is_visible(".unkept")
     assert tab.click("[data-act=clear]").text(".kept small").startswith("3 trials")

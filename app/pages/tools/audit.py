@@ -290,9 +290,9 @@ class AuditPage(TableState):
 def _race_link(answer: Audit) -> str | None:
     """The tally's set-up for the advised race, if a tally can keep it."""
     race = answer.next_race
-    if not race or race.lower_is_better:
+    if not race:
         return None
-    return setup_link(race.policies, race.tasks, race.scale)
+    return setup_link(race.policies, race.tasks, race.scale, race.lower_is_better)
 
 
 def _intervals(name: str, rows: Intervals, headings: tuple[str, ...]) -> Frame:

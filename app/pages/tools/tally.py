@@ -1,29 +1,25 @@
 """The tally: a race between real policies, tapped in beside the robot."""
 
 import math
-import re
 import threading
 from collections.abc import Mapping
-from dataclasses import replace
 
 import cachetools
 import numpy as np
 
-from app.pages.tools import tally_fields
+from app.pages.tools import tally_fields, tally_file
 from app.pages.tools.tally_fields import Deal, Draft, Taps, plain, slot
 from app.views.fields import Switch
 from app.views.frames import Download, Frame
 from app.views.page import Page, Upload, action, derived, part
 from courtyard.checks import InputError
-from courtyard.results.race import Comparison, Log, read_log
-from courtyard.results.tables import Columns, Question, read_table, safe_csv, tally_roles, tidy
+from courtyard.results.race import Comparison, Log
 from courtyard.stats.stopping import Prospects, stopping_rule
 
 _GAPS = (0.1, 0.2, 0.3, 0.5)  # for judging a limit
 _DEALT_AHEAD = 240  # trials, which can then be tapped in without a connection
 _MOST_STEPS = 12  # of a scale that has a button for each
-_SETTINGS = "policies", "tasks", "scale", "limit", "alpha"
-_HIDDEN = "race_hidden"  # the column that marks the file of a tally whose names are hidden
+_LONGEST_TAP = 40  # characters
 
 
 class TallyPage(Page):
@@ -34,6 +30,10 @@ class TallyPage(Page):
     policies = Draft("", "Policies")
     tasks = Draft("", "Tasks")
     scale = Draft("", "Scale", doc="such as 1 to 5; empty for success or failure")
+    lower = Switch(False, "A lower score is better")
+    starts = Draft(
+        "", "Starts", doc="how many you have numbered; each round is dealt one at random"
+    )
     limit = Draft("", "Limit", doc="on rounds")
     alpha = Draft("5", "False alarms", doc="α, in %")
     blind = Switch(False, "Hide the names from whoever scores")
@@ -46,7 +46,7 @@ class TallyPage(Page):
 
     @derived
     def log(self) -> Log:
-        return tally_fields.log_of({name: getattr(self, name) for name in (*_SETTINGS, "taps")})
+        return tally_fields.log_of(self.state())
 
     @derived
     def problem(self) -> str:
@@ -80,12 +80,14 @@ class TallyPage(Page):
             "deal": self.deal,
             "policies": log.policies,
             "dealt": " ".join(dealt),
+            "starts": tally_fields.dealt_starts(self.state(), answer.pairs + 1 + _DEALT_AHEAD),
+            "room": tally_fields.LONGEST_TEXT - _LONGEST_TAP,
             "isOver": is_over,
             "headline": answer.headline,
         }
         return {
             "verdict": self.passage("verdict", answer, script),
-            "pad": self.passage("pad", log, *_buttons(log.rules.range)),
+            "pad": self.passage("pad", log, bool(self.starts.strip()), *_buttons(log.rules.range)),
             "standings": self.passage("standings", answer, log, self.blind and not is_over),
         }
 
@@ -100,38 +102,15 @@ class TallyPage(Page):
 
     @action
     def save(self, _: str) -> Download:
-        if not self.taps:
+        if not self.log.trials:
             raise InputError("there are no trials to save yet")
-        table = self.log.to_table().assign(**{_HIDDEN: 1} if self.blind else {})
-        names = re.sub(r"\W+", "-", " ".join(self.log.policies))[:60].strip("-")
-        return Download(f"tally-{names}-{len(self.log.trials)}.csv", safe_csv(table).encode())
+        return tally_file.saved(self.state())
 
     @action
     def load(self, file: str | Upload) -> None:
-        """A file that carries its rules goes straight on. Any other waits in the set-up."""
         if not isinstance(file, Upload):
             raise InputError("choose a file to load")
-        columns = Columns(read_table(file.content))
-        question = tally_roles(columns, Question(all_rows=True))
-        if not question.model:
-            raise InputError("a tally’s file has the columns trial, policy, and success or score")
-        given = {} if columns.has("race_alpha") else vars(tally_fields.rules_of(self.state()))
-        log = read_log(tidy(columns, question), given)
-        if log.rules.lower_is_better:
-            raise InputError(
-                "in this log a lower score is better. Read it with `courtyard compare`"
-            )
-        if not log.rules.range and any(trial.score not in (0, 1) for trial in log.trials):
-            log = replace(log, rules=replace(log.rules, range=log.rules.ends))
-        fields = tally_fields.fields_of(log) | {"deal": tally_fields.new_deal()}
-        if not log.carries_rules:
-            is_first_kind = len(log.policies) == 2 and not log.tasks and not log.rules.range
-            fields["limit"] = fields["limit"] or (tally_fields.FIRST_LIMIT if is_first_kind else "")
-            fields["deal"] = ""
-        if len(fields["taps"]) > tally_fields.LONGEST_TEXT:
-            raise InputError("this file is too long for a tally. Read it with `courtyard compare`")
-        tally_fields.log_of(fields)  # a refusal must change nothing
-        self.read(fields | {"blind": str(int(columns.has(_HIDDEN) or self.blind))})
+        self.read(tally_file.loaded(file.content, self.state()))
 
     def _upcoming(self, answer: Comparison) -> list[str]:
         if answer.decision != "go on":

@@ -1,7 +1,7 @@
 """A tally as the text of its link, and back.
 
-All taps are one field, to which the browser adds each new one. So a tap counts at once, with or
-without a connection, and sending the field again can never count it twice.
+All taps are one field, to which the browser adds each new one, and each undo. So a tap counts at
+once, with or without a connection, and sending the field again can never count it twice.
 """
 
 import re
@@ -26,7 +26,10 @@ MOST_TASKS = 26
 FIRST_LIMIT = "100"  # the default of version 0.2.0, which its links and files leave out
 _LONGEST_NAME = 80
 LONGEST_TEXT = 20_000  # characters, so that a link stays within what servers take
-_TAP = re.compile(r"([a-lA-L])(-?\d+(?:\.\d+)?)?(?:_([1-9]\d?))?", re.ASCII)
+_STARTS = 2, 10_000
+LINKED = "policies", "tasks", "scale", "lower", "starts", "limit", "alpha", "deal", "taps"
+UNDO = "u"
+_ENTRY = re.compile(rf"([a-lA-L])(-?\d+(?:\.\d+)?)?(?:_([1-9]\d?))?|{UNDO}", re.ASCII)
 
 
 class Draft(Field):
@@ -40,15 +43,14 @@ class Draft(Field):
 
 class Taps(Field):
     """For each trial, its policy's letter, then any score, then "_2" if it is on the second task.
-    With no scale, a capital letter is a success."""
+    With no scale, a capital letter is a success. A "u" undoes the last trial that stands."""
 
     def parse(self, text: str, page: Any) -> str:
-        if len(text) > LONGEST_TEXT:
+        if len(text.rstrip(UNDO)) > LONGEST_TEXT:  # a full tally can still be corrected
             raise InputError(
                 "this tally is full. Save it, and go on in that file with `courtyard compare`"
             )
-        if _TAP.sub("", text):
-            raise InputError("the trials in this link are damaged")
+        _standing(text)
         return text
 
 
@@ -63,6 +65,19 @@ class Deal(Field):
 
 def new_deal() -> str:
     return str(secrets.randbelow(10**10))
+
+
+def deal_of(fields: Mapping[str, str]) -> str:
+    """For a link or a file that has none: opened again, it is the same tally."""
+    return str(zlib.crc32(repr(sorted(fields.items())).encode()))
+
+
+def dealt_starts(fields: Mapping[str, str], rounds: int) -> list[int]:
+    """Each round's start, drawn with replacement, so that every round has the same expected gap."""
+    if not (starts := _starts(fields)):
+        return []
+    stream = np.random.default_rng([int(fields["deal"]), 0])  # the rounds' own streams begin at 1
+    return stream.integers(1, starts, size=rounds, endpoint=True).tolist()
 
 
 def slot(policy: int, task: int) -> str:
@@ -82,6 +97,7 @@ def rules_of(fields: Mapping[str, str]) -> Rules:
         round(alpha / 100, 12),
         checks.parsed(limit) if limit else None,
         parse_range(scale) if scale else None,
+        fields["lower"] == "1",
     )
 
 
@@ -93,7 +109,9 @@ def log_of(fields: Mapping[str, str]) -> Log:
     if len(tasks) > MOST_TASKS:
         raise InputError(f"a tally takes {MOST_TASKS} tasks at most, not {len(tasks):,}")
     rules = rules_of(fields)
-    trials = [_trial(rules, *tap) for tap in _TAP.findall(fields["taps"])]
+    trials = [_trial(rules, *tap) for tap in _standing(fields["taps"])]
+    if _starts(fields) and trials and not fields["deal"]:
+        raise InputError("the loaded trials were not dealt their starts, so leave Starts empty")
     if any(trial.policy >= len(policies) or trial.task >= (len(tasks) or 1) for trial in trials):
         raise InputError("the trials so far belong to more policies or tasks than are named")
     return Log(policies, tasks, trials, rules)
@@ -109,23 +127,38 @@ def fields_of(log: Log) -> dict[str, str]:
         "policies": "\n".join(log.policies),
         "tasks": "\n".join(log.tasks if len(log.tasks) > 1 else ()),
         "scale": " to ".join(map(plain, rules.range or ())),
+        "lower": str(int(rules.lower_is_better)),
         "limit": str(rules.limit or ""),
         "alpha": plain(100 * rules.alpha),
         "taps": "".join(taps),
     }
 
 
+def link(fields: Mapping[str, str], names: Sequence[str] = LINKED) -> str:
+    named = {name: fields[name] for name in names if fields[name]}
+    return f"?{urlencode({'page': 'tally', **named})}"
+
+
 def setup_link(
-    policies: Sequence[str], tasks: Sequence[str] = (), scale: tuple[float, float] | None = None
+    policies: Sequence[str],
+    tasks: Sequence[str] = (),
+    scale: tuple[float, float] | None = None,
+    lower_is_better: bool = False,
 ) -> str | None:
     """The link that opens the tally's set-up with these, or None if a tally cannot hold them."""
     try:
-        fields = fields_of(Log(tuple(policies), tuple(tasks), [], Rules(range=scale)))
-        log_of(fields)
+        fields = fields_of(
+            Log(
+                tuple(policies),
+                tuple(tasks),
+                [],
+                Rules(range=scale, lower_is_better=lower_is_better),
+            )
+        )
+        log_of(fields | {"starts": ""})
     except InputError:
         return None
-    named = {name: fields[name] for name in ("policies", "tasks", "scale") if fields[name]}
-    return f"?{urlencode({'page': 'tally', **named})}"
+    return link(fields, ("policies", "tasks", "scale", "lower"))
 
 
 def migrated(fields: Mapping[str, str]) -> dict[str, str]:
@@ -136,11 +169,32 @@ def migrated(fields: Mapping[str, str]) -> dict[str, str]:
     if names[0].casefold() == names[1].casefold():
         names = [f"{names[0]} (A)", f"{names[1]} (B)"]
     new = {**fields, "policies": "\n".join(names), "limit": fields.get("limit") or FIRST_LIMIT}
-    if fields.get("taps"):  # opened again, it is the same tally
-        new["deal"] = str(zlib.crc32(repr(sorted(fields.items())).encode()))
+    if fields.get("taps"):
+        new["deal"] = deal_of(fields)
     elif fields.get("started") == "1":
         new["deal"] = new_deal()
     return new
+
+
+def _standing(taps: str) -> list[tuple[str, str, str]]:
+    """The letter, score and task of each trial that has not been undone."""
+    damaged = InputError("the trials in this link are damaged")
+    if _ENTRY.sub("", taps):
+        raise damaged
+    trials = []
+    for letter, score, task in _ENTRY.findall(taps):
+        if letter:
+            trials.append((letter, score, task))
+        elif trials:
+            trials.pop()
+        else:
+            raise damaged
+    return trials
+
+
+def _starts(fields: Mapping[str, str]) -> int | None:
+    text = fields["starts"].strip()
+    return checks.whole_number("starts", checks.parsed(text), *_STARTS) if text else None
 
 
 def _names(text: str) -> tuple[str, ...]:

@@ -15,6 +15,7 @@ export { withPresets } from "core/address"
 // "opened"      a page has just been put on the screen
 // "changed"     `wanted()` is new, or the screen is: a change was asked for, or was answered
 // "shown"       the last answer awaited is on the screen
+// "downloaded"  a file that an action made has been handed to the browser
 // "leaving"     the page is about to go
 // "connection"  `current.isLost` has changed
 export const events = new EventTarget()
@@ -249,7 +250,10 @@ const listener = {
   },
 
   async answer(answered, answer) {
-    if (answer.download) save(answer.download.name, new Blob([bytesOf(answer.download.content)]))
+    if (answer.download) {
+      save(answer.download.name, new Blob([bytesOf(answer.download.content)]))
+      announce("downloaded")
+    }
     if (answered !== view) return
     note(...answer.notes)
     if (isClear() && answer.body === undefined) return

@@ -1,26 +1,37 @@
 // The tally's buttons. A tap joins the state at once, connected or not. Python deals the trials
 // and gives the verdict.
-import { all, fieldsOf, note, on, one } from "core/dom"
-import { act, current, events, set, wanted } from "core/state"
-import { forget, save, showList } from "features/tally_list"
+import { all, element, fieldsOf, note, notice, on, one } from "core/dom"
+import { act, current, events, wanted } from "core/state"
+import { change, forget, reconcile, showParted, unsavedEntries } from "features/tally_copies"
+import { showList } from "features/tally_list"
+import { UNDO, outcomeOf, policyOf, slotOf, trialsOf } from "features/tally_record"
 import { isDurable } from "features/tally_storage"
 import { contentOf } from "features/uploads"
 
 const LARGEST_FILE = 2e6 // bytes
+const DOUBLE_TAP = 500 // milliseconds for which the buttons rest
+const MANY_UNSAVED = 10 // entries
 let next = null // the trial on the pad, such as "b_2": the second policy on the second task
-let isHeld = false // it was shown with no connection and may be under way, so it stays until scored
+let heldAt = null // the record when `next` was shown with no connection: it may be under way, so it stays
 let isPeeking = false
+let restTimer
 
-const taps = () => wanted().taps.match(/[a-z][^a-z]*/gi) ?? []
-const slotOf = (tap) => tap.toLowerCase().replace(/(.)[^_]*/, "$1")
-const policyOf = (tap) => tap.toLowerCase().charCodeAt(0) - "a".charCodeAt(0)
+const trials = () => trialsOf(wanted().taps)
+const raceShown = () => JSON.parse(one("[data-race]")?.dataset.race ?? "null")
+const isResting = (button) => button.getAttribute("aria-disabled") === "true"
 
-function setTaps(list) {
-  isHeld = isPeeking = false
-  set({ taps: list.join("") })
+function enter(entry, feedback) {
+  isPeeking = false
+  if (!change({ taps: wanted().taps + entry })) return
+  const buttons = all("[data-score], [data-undo]")
+  for (const button of buttons) button.setAttribute("aria-disabled", "true")
+  clearTimeout(restTimer)
+  restTimer = setTimeout(() => buttons.forEach((button) => button.removeAttribute("aria-disabled")), DOUBLE_TAP)
+  one(".pad .feedback").replaceChildren(element("span", { onanimationend: ({ target }) => target.remove() }, feedback))
 }
 
 function score(value) {
+  if (wanted().taps.length > raceShown().room) return notice("This tally is full. Save it as a CSV, and go on in that file with “courtyard compare”.")
   if (value === "typed") {
     const box = one("#other-score")
     if (!box.reportValidity()) return
@@ -28,12 +39,14 @@ function score(value) {
     box.value = ""
   }
   const [letter, task] = [next[0], next.slice(1)]
-  setTaps([...taps(), ({ success: letter.toUpperCase(), failure: letter }[value] ?? letter + value) + task])
+  const tap = ({ success: letter.toUpperCase(), failure: letter }[value] ?? letter + value) + task
+  enter(tap, `✓ Trial ${trials().length + 1}: ${outcomeOf(tap, wanted())}`)
 }
 
-on("click", "[data-score]", (button) => score(button.dataset.score))
+on("click", "[data-score]", (button) => isResting(button) || score(button.dataset.score))
 on("keydown", "#other-score", (_, { key }) => key === "Enter" && one("[data-score=typed]").click())
-on("click", "[data-undo]", () => setTaps(taps().slice(0, -1)))
+on("click", "[data-undo]", (button) => isResting(button) || enter(UNDO, `Trial ${trials().length} is undone`))
+on("click", "[data-no-limit]", () => change({ limit: "" }))
 on("click", "[data-peek]", () => {
   isPeeking = !isPeeking
   refresh()
@@ -49,34 +62,45 @@ on("change", "#field-load", (input) => {
 // The first trial that was dealt and has not been scored.
 function firstOpen(dealt) {
   const scored = {}
-  for (const slot of taps().map(slotOf)) scored[slot] = (scored[slot] ?? 0) + 1
+  for (const slot of trials().map(slotOf)) scored[slot] = (scored[slot] ?? 0) + 1
   return dealt.split(" ").find((slot) => !(scored[slot]-- > 0))
 }
 
-function showPad(race, isBlind) {
+function showPad(race, { blind, taps }) {
+  const isHeld = heldAt === taps
   if (!isHeld || race.isOver) next = firstOpen(race.dealt)
-  isHeld = Boolean(next) && (isHeld || current.isLost)
+  heldAt = next && (isHeld || current.isLost) ? taps : null
+  const isBlind = blind === "1"
   const isHidden = isBlind && !isPeeking
-  const round = 1 + taps().filter((tap) => slotOf(tap) === next).length
+  const round = 1 + trials().filter((tap) => slotOf(tap) === next).length
   one(".pad").hidden = !next && race.isOver
-  one(".pad .round").textContent = next ? `Trial ${taps().length + 1}, in round ${round}. Now run:` : "Waiting for the next round to be dealt"
+  one(".pad .round").textContent = next ? `Trial ${trials().length + 1}, in round ${round}. Now run:` : "Waiting for the next round to be dealt"
+  one(".pad .start-number").textContent = next ? (race.starts[round - 1] ?? "") : ""
   const [policy, task] = next ? [isHidden ? "hidden" : `${policyOf(next)}`, next.slice(2) || "1"] : []
   for (const name of all(".pad .stacked > *")) name.classList.toggle("up", name.matches(`[data-policy="${policy}"], [data-task="${task}"]`))
   Object.assign(one("[data-peek]"), { hidden: !isBlind, textContent: isPeeking ? "Hide it again, to score" : "Show the operator which" })
   for (const button of all("[data-score]")) button.disabled = !next || (isBlind && isPeeking)
 }
 
-function showUndo(race, isBlind) {
-  const last = taps().at(-1)
-  const outcome = last?.slice(1).split("_")[0] || (last === last?.toLowerCase() ? "failure" : "success")
-  const whose = last && !isBlind ? ` for ${race.policies[policyOf(last)]}` : ""
-  Object.assign(one("[data-undo]"), { textContent: last ? `Undo ${outcome}${whose}` : "Undo", disabled: !last })
+function showUndo(race, fields) {
+  const last = trials().at(-1)
+  const whose = last && fields.blind !== "1" ? ` for ${race.policies[policyOf(last)]}` : ""
+  const textContent = last ? `Undo trial ${trials().length}: ${outcomeOf(last, fields)}${whose}` : "Undo"
+  Object.assign(one("[data-undo]"), { textContent, disabled: !last })
+}
+
+function showSaving(race) {
+  const isDue = unsavedEntries() >= (race.isOver ? 1 : MANY_UNSAVED)
+  one(".tally .unkept").hidden = isDurable(race.deal)
+  one(".tally .unsaved").hidden = !isDue || !isDurable(race.deal)
+  one(".tally [data-act=save]").classList.toggle("primary", isDue || !isDurable(race.deal))
 }
 
 function showView(tally, isRunning) {
   if (tally.classList.contains("running") === isRunning) return
   tally.classList.toggle("running", isRunning)
-  isHeld = isPeeking = false
+  heldAt = null
+  isPeeking = false
   scrollTo(0, 0)
   if (!one(":focus", tally)?.offsetParent) one("main").focus({ preventScroll: true })
 }
@@ -84,24 +108,26 @@ function showView(tally, isRunning) {
 function refresh() {
   const tally = one(".tally")
   if (!tally) return
-  const fields = wanted()
-  const race = JSON.parse(one("[data-race]")?.dataset.race ?? "null")
+  const [fields, race] = [wanted(), raceShown()]
   showView(tally, race !== null)
   if (!race) {
     const isUsualScale = all(".tally .tabs button").some(({ dataset }) => fieldsOf(dataset.set).scale === fields.scale)
-    if (!isUsualScale || fields.tasks || fields.limit || fields.alpha !== "5" || fields.taps) one(".tally .more").open = true
+    if (!isUsualScale || fields.tasks || fields.starts || fields.limit || fields.alpha !== "5" || fields.taps) one(".tally .more").open = true
     forget()
     return showList()
   }
   if (race.deal !== fields.deal) return // another tally is on its way
-  showPad(race, fields.blind === "1")
-  showUndo(race, fields.blind === "1")
+  const copy = reconcile(race)
+  if (copy === "caught up") return // which has refreshed the page itself
+  one(".tally .parted").hidden = copy !== "parted"
+  if (copy === "parted") return showParted()
+  showPad(race, fields)
+  showUndo(race, fields)
+  showSaving(race)
   one(".tally .pending").hidden = !current.isLost || race.isOver
-  const count = `${taps().length} trial${taps().length === 1 ? "" : "s"}.`
-  save(fields, race.policies.join(", "), race.isOver ? `${count} ${race.headline}` : count)
-  one(".tally .unkept").hidden = isDurable(fields.deal)
 }
 
 events.addEventListener("leaving", forget)
 for (const name of ["changed", "opened", "connection"]) events.addEventListener(name, refresh)
 addEventListener("storage", refresh)
+addEventListener("pageshow", ({ persisted }) => persisted && refresh()) // it heard nothing while it was cached

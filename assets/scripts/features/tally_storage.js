@@ -1,6 +1,16 @@
 // Tallies in local storage, one key to each, so that two tabs never overwrite one another's.
-/** @typedef {import("core/memory").Fields} Fields */
-/** @typedef {{ fields: Fields, title: string, summary: string, savedAt: number, deletedAt?: number }} Tally */
+import { config } from "core/dom"
+
+/**
+ * @typedef {object} Tally
+ * @property {import("core/memory").Fields} fields
+ * @property {string} title
+ * @property {string} summary
+ * @property {number} savedAt
+ * @property {string} [copied] its record when it was last in a file or a link
+ * @property {boolean} [isSetAside] it parted from another, which was chosen
+ * @property {number} [deletedAt]
+ */
 
 const PREFIX = "courtyard tally "
 const UNDO_WINDOW = 24 * 3600_000 // milliseconds for which a deleted tally can be brought back
@@ -9,10 +19,11 @@ const unsaved = new Map()
 
 export const isDurable = (deal) => !unsaved.has(deal)
 
-/** @returns {Tally | undefined} */
+/** @returns {Tally | undefined} with the defaults of any fields that are newer than it is */
 export function load(deal) {
   try {
-    return unsaved.get(deal) ?? JSON.parse(localStorage.getItem(PREFIX + deal)) ?? undefined
+    const tally = unsaved.get(deal) ?? JSON.parse(localStorage.getItem(PREFIX + deal))
+    return tally?.fields && { ...tally, fields: { ...config.pages.tally.defaults, ...tally.fields } }
   } catch {
     return undefined
   }
@@ -31,7 +42,7 @@ export function store(tally) {
 
 // The latest first. Those whose deletion can no longer be undone are removed.
 export function list() {
-  const tallies = [...new Set([...storedDeals(), ...unsaved.keys()])].map(load).filter((tally) => tally?.fields)
+  const tallies = [...new Set([...storedDeals(), ...unsaved.keys()])].map(load).filter(Boolean)
   const isExpired = ({ deletedAt = Infinity }) => deletedAt < Date.now() - UNDO_WINDOW
   for (const { fields } of tallies.filter(isExpired)) unsaved.delete(fields.deal) || localStorage.removeItem(PREFIX + fields.deal)
   return tallies.filter((tally) => !isExpired(tally)).sort((a, b) => b.savedAt - a.savedAt)
