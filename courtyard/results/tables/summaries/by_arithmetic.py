@@ -217,7 +217,9 @@ def _luck(grids: list[_Grid], members: Floats, entry: int) -> float:
         # Means of rates such as 3/27 fall on few values, however many digits are printed.
         gaps = np.diff(np.unique(grid.values[np.isfinite(grid.values)].astype(np.float32)))
         lattice = gaps.min(initial=np.inf) / len(others) if grid.step[entry] < 1 else 0
-        width = np.maximum(2 * misfit, max(grid.step[entry], lattice))
+        # A mean that falls halfway is matched as closely from above as from below.
+        width = 2 * misfit + grid.step.min() / len(others)
+        width = np.maximum(width, max(grid.step[entry], lattice))
         # A tie proves nothing, and neither does the middle of an evenly spaced series.
         is_plain = np.isclose(theirs, own, 1e-9, 0).any(1)
         if len(others) > 2 or others[0] < entry < others[1]:

@@ -173,6 +173,14 @@ def test_real_rows_are_seldom_taken_for_summaries():
     assert fates("rates to 2 places", 3, 6, False, 60)[0] == 0
 
 
+def test_a_count_that_is_half_off_the_mean_of_two_others_raises_no_doubt():
+    counts = {"a": [72, 70, 75, 69, 20, 15], "b": [55, 52, 57, 50], "c": [50, 48, 52, 45, 9, 6]}
+    rows = [(name, f"t{n}", k) for name, own in counts.items() for n, k in enumerate(own)]
+    table = pd.DataFrame(rows, columns=["model", "task", "k"])
+    answer = audit(table, model="model", by="task", successes="k", trials=100)
+    assert len(answer.groups) == 6 and "summary" not in str(answer.notes)
+
+
 def test_a_doubt_that_would_change_the_answer_is_refused_and_either_option_settles_it():
     wide = errors(*"xy", "Average score").assign(**{"Average score": [1, 3, 8], "z": [1, 4, 6]})[:2]
     with pytest.raises(InputError, match=r"--where 'task!=Average score'.*--all-rows"):
