@@ -1,37 +1,54 @@
-"""Files on their way in, and the memory that all visitors' uploads share."""
+"""Files on their way in, and the memory that all visitors' uploads and downloads share."""
 
 import io
 import threading
+from dataclasses import dataclass, field
 
 from courtyard.checks import InputError
 from courtyard.results.tables import SERVER
 
-BUDGET_BYTES = 520_000_000
-GROWTH = 7  # a table, once audited, holds up to this many times its file's size
-FREE_BYTES = 100_000  # a file this small is never refused, so large ones cannot crowd out a class
+GROWTH = 7  # a table, once read and sorted, holds up to this many times its file's size
+FREE_BYTES = 700_000  # so little is never refused, so large files cannot crowd out a class
 LARGE_BYTES = 750_000  # a file larger than this takes a while to read
 
-_reservations: set["Reservation"] = set()
 _lock = threading.Lock()
 
 
-class Reservation:
-    """Memory reserved for one file, until it is released."""
+@dataclass(eq=False)
+class Budget:
+    bytes: int
+    refusal: str
+    reservations: set["Reservation"] = field(default_factory=set)
 
-    def __init__(self, file_bytes: int) -> None:
-        self.bytes = GROWTH * file_bytes if file_bytes > FREE_BYTES else 0
+    @property
+    def reserved(self) -> int:
+        return sum(reservation.bytes for reservation in self.reservations.copy())
+
+
+UPLOADS = Budget(
+    520_000_000,
+    "The server’s memory for uploads is full. Try again when others have finished, or run "
+    "Courtyard on your own machine.",
+)
+# Apart from the uploads', so that whoever was given an answer can also save it.
+DOWNLOADS = Budget(
+    250_000_000, "The server is busy with others’ large downloads. Try again in a minute."
+)
+
+
+class Reservation:
+    """Memory reserved from a budget, until it is released."""
+
+    def __init__(self, budget: Budget, wanted_bytes: int) -> None:
+        self._budget, self.bytes = budget, wanted_bytes if wanted_bytes > FREE_BYTES else 0
         with _lock:
-            reserved = sum(reservation.bytes for reservation in _reservations.copy())
-            if reserved + self.bytes > BUDGET_BYTES:
-                raise InputError(
-                    "the server’s memory for uploads is full. Try again when others have finished, "
-                    "or run Courtyard on your own machine"
-                )
-            _reservations.add(self)
+            if budget.reserved + self.bytes > budget.bytes:
+                raise InputError(budget.refusal)
+            budget.reservations.add(self)
 
     def release(self) -> None:
         # No lock: the garbage collector may call this in a thread that holds it.
-        _reservations.discard(self)
+        self._budget.reservations.discard(self)
 
 
 class ChunkedUpload:
@@ -41,7 +58,7 @@ class ChunkedUpload:
         SERVER.check_file(file_bytes)
         if file_bytes < 0:
             raise InputError("a file cannot have fewer than 0 bytes")
-        self.bytes, self.reservation = file_bytes, Reservation(file_bytes)
+        self.bytes, self.reservation = file_bytes, Reservation(UPLOADS, GROWTH * file_bytes)
         self._content = io.BytesIO()
 
     def add(self, chunk: bytes) -> None:

@@ -4,6 +4,7 @@ import base64
 import gc
 import json
 import re
+import tracemalloc
 import weakref
 from html import unescape
 from importlib.metadata import version
@@ -191,17 +192,89 @@ def test_a_tallys_file_sets_its_own_roles_and_only_the_race_may_judge_it(roles):
 
 
 def test_a_packed_file_is_charged_for_what_it_unpacks_to(monkeypatch):
-    monkeypatch.setattr(uploads, "_reservations", set())
+    monkeypatch.setattr(uploads.UPLOADS, "reservations", set())
     log = pd.DataFrame({"model": "a" * 50, "hit": np.arange(20_000) % 2})
     packed, as_csv = log.to_parquet(), len(log.to_csv(index=False))
     assert len(packed) < as_csv / 100
     tab = Tab().upload(packed)
-    charged = sum(one.bytes for one in uploads._reservations)
+    charged = uploads.UPLOADS.reserved
     assert charged == pytest.approx(uploads.GROWTH * as_csv, rel=0.05)
-    monkeypatch.setattr(uploads, "BUDGET_BYTES", 1.5 * charged)
+    monkeypatch.setattr(uploads.UPLOADS, "bytes", 1.5 * charged)
     assert "memory for uploads is full" in Tab().upload(packed).text("answer")
     tab.visit.close()
-    assert not sum(one.bytes for one in uploads._reservations)
+    assert not uploads.UPLOADS.reserved
+
+
+def counts(models, tasks, name_letters=1):
+    """A row for each model, and a column for each task."""
+    successes = np.random.default_rng(0).integers(0, 21, (models, tasks))
+    names = pd.Index([f"{'m' * name_letters}{n}" for n in range(models)], name="model")
+    table = pd.DataFrame(successes, names).add_prefix("t").astype(str) + "/20"
+    return Tab().upload(table.to_csv()), "model" + " task" * tasks
+
+
+def test_an_answer_is_charged_what_it_holds_until_it_is_let_go(monkeypatch):
+    monkeypatch.setattr(uploads.UPLOADS, "reservations", set())
+    (tab, roles), (late, _), (warm, _) = (counts(20, 8) for _ in range(3))
+    warm.set(roles=roles).visit.close()
+    tracemalloc.start()
+    tab.visit.answer({"page": "audit", "set": {"roles": roles}})
+    held = tracemalloc.get_traced_memory()[0]
+    tracemalloc.stop()
+    assert held < uploads.UPLOADS.reserved < 1.5 * held
+    assert "Only one column" in tab.set(roles="real real").text("answer")
+    assert uploads.UPLOADS.reserved > held  # the work is kept for the next question
+    monkeypatch.setattr(uploads.UPLOADS, "bytes", 1.5 * uploads.UPLOADS.reserved)
+    assert "memory for uploads is full" in late.set(roles=roles).text("answer")
+    assert "tau" in Tab().upload(TABLE).set(roles="model higher real").text("findings")
+    tab.visit.close()
+    assert not uploads.UPLOADS.reserved
+    assert "20 models" in late.set(roles="model").set(roles=roles).text("notes")
+
+
+@pytest.mark.parametrize(
+    "put_away", [lambda tab: tab.ask(act=["example", ""]), lambda tab: tab.upload(TABLE)]
+)
+def test_an_answer_goes_with_its_table(put_away, monkeypatch):
+    monkeypatch.setattr(uploads.UPLOADS, "reservations", set())
+    tab, roles = counts(20, 3)
+    tab.set(roles=roles)
+    assert uploads.UPLOADS.reserved
+    put_away(tab)
+    assert not uploads.UPLOADS.reserved
+
+
+def test_a_large_download_waits_for_room_and_gives_it_back():
+    tab, roles = counts(20, 3)
+    others = uploads.Reservation(uploads.DOWNLOADS, uploads.DOWNLOADS.bytes)
+    refused = tab.set(roles=roles).ask(act=["download", "json"]).notes
+    small = Tab().download("json")
+    others.release()
+    assert "others’ large downloads" in refused[0] and small and tab.download("json")
+    assert "format" in tab.ask(act=["download", "wrong"]).notes[0]
+    assert not uploads.DOWNLOADS.reservations
+
+
+@pytest.mark.parametrize(
+    ("shape", "refusal"),
+    [
+        ((200, 501), "The table has 501 tasks; the limit is 500."),
+        ((251, 400), "The table has 100,400 results (models times tasks); the limit is 100,000."),
+        ((200, 500), "times as large as this page can hold. Keep fewer tasks"),
+        ((20, 30, 5000), "or shorten their names. The courtyard command takes larger ones."),
+    ],
+)
+def test_an_answer_that_would_be_too_large_is_refused_before_it_is_worked_out(
+    shape, refusal, monkeypatch
+):
+    tab, roles = counts(*shape)
+    monkeypatch.setattr("courtyard.results.audit.auditor._analysed", None)
+    assert refusal in tab.set(roles=roles, all_rows="1").text("answer")
+
+
+@pytest.mark.parametrize("change", [{"had_upload": "1"}, {"gap": "-1"}, {"roles": "model"}])
+def test_a_proxy_that_is_chosen_as_the_answer_goes_is_no_mistake(change):
+    assert Tab().set(proxy="4", group="0", **change).notes == []
 
 
 def test_the_gap_is_in_points_for_rates():

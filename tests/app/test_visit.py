@@ -19,7 +19,7 @@ RECIPES = b'version = 1\n[[recipe]]\nname = "secret"\nunits = 9\n'
 
 @pytest.fixture(autouse=True)
 def nothing_of_other_tests(monkeypatch):
-    monkeypatch.setattr(uploads, "_reservations", set())
+    monkeypatch.setattr(uploads.UPLOADS, "reservations", set())
     view_cache._views.clear()
 
 
@@ -84,12 +84,12 @@ def test_stopped_work_is_undone():
     assert (answer["refused"], answer["notes"]) == (True, ["Stopped."])
     assert answer["state"] == before["state"]
     assert ask(visit, "build")["frame"] == {}
-    assert not uploads._reservations
+    assert not uploads.UPLOADS.reservations
 
 
 def test_uploads_share_a_budget_and_give_it_back(monkeypatch):
-    monkeypatch.setattr(uploads, "FREE_BYTES", len(RECIPES))
-    monkeypatch.setattr(uploads, "BUDGET_BYTES", 2 * uploads.GROWTH * 100)
+    monkeypatch.setattr(uploads, "FREE_BYTES", uploads.GROWTH * len(RECIPES))
+    monkeypatch.setattr(uploads.UPLOADS, "bytes", 2 * uploads.GROWTH * 100)
     large, (a, b, c) = RECIPES.ljust(100), (Visit(), Visit(), Visit())
     assert "TOML" in upload(a, b"?" * 100)["notes"][0]  # and so it holds nothing
     assert upload(a, large)["notes"] == upload(b, large)["notes"] == []
@@ -101,7 +101,7 @@ def test_uploads_share_a_budget_and_give_it_back(monkeypatch):
     assert upload(a, large)["notes"] == []
     a.close()
     c.close()
-    assert not uploads._reservations
+    assert not uploads.UPLOADS.reservations
 
 
 def send_ahead(visit, content, size):
@@ -112,12 +112,12 @@ def send_ahead(visit, content, size):
 
 def test_a_file_in_chunks_is_reserved_before_the_first_and_is_read_whole(monkeypatch):
     monkeypatch.setattr(uploads, "FREE_BYTES", 0)
-    monkeypatch.setattr(uploads, "BUDGET_BYTES", uploads.GROWTH * len(RECIPES))
+    monkeypatch.setattr(uploads.UPLOADS, "bytes", uploads.GROWTH * len(RECIPES))
     visit = Visit()
     send_ahead(visit, RECIPES[:30], len(RECIPES))
     assert "memory for uploads is full" in ask(Visit(), announce=1)["notes"][0]
     assert "secret" in str(upload(visit, RECIPES[30:]))
-    assert len(uploads._reservations) == 1
+    assert len(uploads.UPLOADS.reservations) == 1
     visit.close()
 
 
@@ -136,7 +136,7 @@ def test_a_file_that_is_not_finished_gives_its_room_back(ending, note):
     visit = Visit()
     send_ahead(visit, RECIPES[:10], len(RECIPES))
     assert note in str(ending(visit))
-    assert not uploads._reservations
+    assert not uploads.UPLOADS.reservations
     assert "not announced" in ask(visit, chunk="")["notes"][0]
 
 
@@ -147,7 +147,7 @@ def test_a_second_file_keeps_its_reservation_when_the_first_is_replaced(monkeypa
     def held_after(action, table):
         file = {"name": "t.csv", "content": base64.b64encode(table).decode()}
         ask(visit, "audit", act=[action, file])
-        return sum(reservation.bytes for reservation in uploads._reservations) / uploads.GROWTH
+        return uploads.UPLOADS.reserved / uploads.GROWTH
 
     real, proxies = b"m,real\na,1\nb,2", b"m,loss\na,30\nb,40"
     assert held_after("upload", real) == len(real)

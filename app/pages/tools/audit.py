@@ -13,6 +13,7 @@ from app.charts.audit.marks import Cloud, Intervals
 from app.charts.common.rows import rows_chart, rows_frame
 from app.charts.common.scatter import ranking_chart, ranking_frame
 from app.pages.tools.audit_files import reserved
+from app.pages.tools.audit_memory import Room, download_bytes
 from app.pages.tools.audit_table import (
     JOINED_ROLES,
     PAGE_ROLES,
@@ -21,18 +22,27 @@ from app.pages.tools.audit_table import (
     example_csv,
 )
 from app.pages.tools.tally_fields import setup_link
+from app.site.uploads import DOWNLOADS, Reservation
 from app.views.fields import Choice
 from app.views.frames import Download, Frame, data
 from app.views.page import action, derived, part
 from courtyard import checks
 from courtyard.checks import InputError
 from courtyard.formatting import listed
-from courtyard.results.audit import LEADERS, Audit, Auditor, Group, sentences, tables
+from courtyard.results.audit import LEADERS, Audit, Auditor, Group, Size, sentences, tables
 from courtyard.results.tables import SERVER, Layout, Question, label, parse_where, read, with_notes
 
 _PREVIEW_ROWS = 3
 _MOST_ROWS_DRAWN = 100
 _TAU_DETAILS = ("τ", "95 % interval from", "to", "Ceiling")
+
+
+class PartOfAnswer(Choice):
+    """One of the answer's groups or proxies. A choice of one may arrive with the change that takes
+    them all away, and is then no mistake."""
+
+    def parse(self, text: str, page: Any) -> Any:
+        return super().parse(text, page) if self.options(page) else ""
 
 
 class AuditPage(TableState):
@@ -42,8 +52,8 @@ class AuditPage(TableState):
     )
     needs_server = True
 
-    group = Choice("", "Group", lambda page: page.group_options(), linked=False)
-    proxy = Choice("", "Proxy", lambda page: page.proxy_options(), linked=False)
+    group = PartOfAnswer("", "Group", lambda page: page.group_options(), linked=False)
+    proxy = PartOfAnswer("", "Proxy", lambda page: page.proxy_options(), linked=False)
 
     @action
     def download(self, what: str) -> Download:
@@ -52,6 +62,14 @@ class AuditPage(TableState):
             return Download("template.csv", example_csv())
         if isinstance(answer := self._answer, str):
             raise InputError(answer)
+        size = Size.of([group.results for group in answer.groups], answer.question.proxies)
+        reservation = Reservation(DOWNLOADS, download_bytes(size))
+        try:
+            return self._saved(answer, what)
+        finally:
+            reservation.release()
+
+    def _saved(self, answer: Audit, what: str) -> Download:
         kind, _, choice = what.partition(" ")
         name = "-".join(filter(None, ["audit", choice]))
         if checks.one_of("the format", kind, [*FORMATS, *FIGURE_TYPES]) in FIGURE_TYPES:
@@ -206,7 +224,7 @@ class AuditPage(TableState):
     def _auditor(self) -> Auditor:
         """It outlives a change of roles, and so redoes only what that affects."""
         assert not isinstance(self.table, str)
-        return Auditor(self.table)
+        return Auditor(self.table, Room)
 
     @derived
     def _asked(self) -> tuple[Auditor, Question]:
@@ -248,7 +266,7 @@ class AuditPage(TableState):
         shaped, question = read(table, Question(**asked), layout, SERVER)
         if shaped is table:
             return self._auditor, question
-        return Auditor(reserved(shaped) if len(shaped) > len(table) else shaped), question
+        return Auditor(reserved(shaped) if len(shaped) > len(table) else shaped, Room), question
 
     @derived
     def _answer(self) -> Audit | str:

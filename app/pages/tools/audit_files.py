@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import pandas as pd
 from tornado.httputil import HTTPFile, HTTPInputError, parse_multipart_form_data
 
-from app.site.uploads import Reservation
+from app.site.uploads import GROWTH, UPLOADS, Reservation
 from app.views.page import Upload
 from courtyard.checks import InputError
 from courtyard.results.tables import FILE, SERVER, model_names, one_model_each, read_table
@@ -59,5 +59,5 @@ def reserved(table: pd.DataFrame, paid_bytes: int = 0) -> pd.DataFrame:
     """Reserve memory for as long as the table lives, as if it had come as CSV. A packed file has
     paid only for its own size."""
     as_csv = max(int(table.memory_usage(index=False).sum()) - 3 * table.size, 3 * table.size)
-    weakref.finalize(table, Reservation(as_csv - paid_bytes).release)
+    weakref.finalize(table, Reservation(UPLOADS, GROWTH * (as_csv - paid_bytes)).release)
     return table

@@ -104,7 +104,7 @@ class Roles(Field):
 
     def settled(self, value: Assignment, page: Any) -> Assignment:
         if isinstance(page.table, str):  # the roles wait until it can be read again
-            return value
+            return value if page.files else Assignment()
         roles = value.roles or ({} if page.files else _example_roles())
         return Assignment(roles, (*page.table.columns, *page.joined_columns))
 
@@ -176,6 +176,7 @@ class TableState(Page):
         outcomes, before = unpacked(file), self.files
         used, joined = self.roles.used if before else set(), set(self.joined_columns)
         self.files, self.had_upload = Files(outcomes), False
+        self._memos.clear()  # the old answer's memory is given back before the new one asks for any
         if before and [one.name for one in before.outcomes] == [one.name for one in outcomes]:
             self.files = replace(before, outcomes=outcomes)
         else:
@@ -208,8 +209,7 @@ class TableState(Page):
 
     @action
     def example(self, _: str) -> None:
-        self.files = None
-        self.reset()
+        self.close()
 
     @action
     def assign(self, choice: str) -> None:

@@ -6,6 +6,7 @@ Code outside this package uses only the names below.
 """
 
 from courtyard.results.audit.analyse.answer import Answer, Group
+from courtyard.results.audit.analyse.size import Size
 from courtyard.results.audit.analyse.standing import LEADERS
 from courtyard.results.audit.analyse.verdicts import Judgement
 from courtyard.results.audit.api import audit
@@ -20,6 +21,7 @@ __all__ = [
     "Auditor",
     "Group",
     "Judgement",
+    "Size",
     "audit",
     "sentences",
     "tables",

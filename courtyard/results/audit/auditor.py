@@ -20,6 +20,7 @@ from courtyard.results.audit.analyse.evidence import evidence_of
 from courtyard.results.audit.analyse.lost import allowing_for_lost
 from courtyard.results.audit.analyse.plan import NextRace, planned_race, with_plan
 from courtyard.results.audit.analyse.proxies import Paired, compare
+from courtyard.results.audit.analyse.size import Size
 from courtyard.results.audit.analyse.standing import Standing
 from courtyard.results.audit.analyse.trials import Trials, as_raced, trials_so_far
 from courtyard.results.audit.analyse.verdicts import (
@@ -63,10 +64,16 @@ class _Proxy:
 
 
 class Auditor:
-    """It keeps the work of its last answer, and of one question since that had none."""
+    """It keeps the work of its last answer, and of one question since that had none.
 
-    def __init__(self, table: pd.DataFrame) -> None:
-        self._columns = Columns(table)
+    `admit` is told each answer's size beforehand, and may refuse it. What it returns is kept for as
+    long as the work is.
+    """
+
+    def __init__(
+        self, table: pd.DataFrame, admit: Callable[[Size], object] = lambda size: None
+    ) -> None:
+        self._columns, self._admit = Columns(table), admit
         self._kept: dict[Hashable, Any] = {}
         self._used: set[Hashable] = set()
         self._answered: set[Hashable] = set()
@@ -120,18 +127,22 @@ class Auditor:
         # A new proxy can unmask a summary row or settle a decimal mark, so the values are the key.
         values = _digest(outcomes.values, outcomes.trials, simulated)
         key = replace(question, higher=(), lower=()), values
-        return self._once(key, lambda: _analysed(Grouping(table, outcomes, simulated)))
+        known = self._kept.get(key)
+        grouping = known.grouping if known else Grouping(table, outcomes, simulated)
+        size = Size.of(grouping.results, question.proxies)
+        if (verdicts := size.groups * size.proxies) > MOST_VERDICTS:
+            raise InputError(
+                f"The table has {verdicts:,} verdicts (groups times proxies); the limit is "
+                f"{MOST_VERDICTS:,}."
+            )
+        self._once((key, size), lambda: self._admit(size))
+        return self._once(key, lambda: _analysed(grouping))
 
     def _answer(self, table: Table, gap: float | None) -> Audit:
         columns, question = table.columns, table.question
         race = Comparison.of(read_log(table, {})) if is_race_log(columns) else None
         real = self._outcomes(table)
         results = real.grouping.results
-        if (verdicts := len(results) * len(question.proxies)) > MOST_VERDICTS:
-            raise InputError(
-                f"The table has {verdicts:,} verdicts (groups times proxies); the limit is "
-                f"{MOST_VERDICTS:,}."
-            )
         proxies = {
             name: self._proxy(real, columns, name, name in question.lower)
             for name in sorted(question.proxies, key=columns.place)

@@ -1,5 +1,6 @@
 """An answer, and the forms that it can take."""
 
+import io
 import json
 from typing import Any
 
@@ -25,7 +26,9 @@ class Audit(Answer):
         return data.as_dict(self)
 
     def to_json(self) -> str:
-        return json.dumps(self.to_dict(), indent=2, allow_nan=False)
+        text = io.StringIO()  # `dumps` would first list every token, at four times the memory
+        json.dump(self.to_dict(), text, indent=2, allow_nan=False)
+        return text.getvalue()
 
     def to_frame(self, table: str = "proxies") -> pd.DataFrame:
         """One table: "proxies", "models", "pairs", "across", "overall" or "comparisons".

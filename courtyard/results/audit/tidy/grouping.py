@@ -57,6 +57,7 @@ class Grouping:
         self._spare, self._completed = self._split_rows(columns.listed & ~used)
         steps = step_numbers(columns, question.step, used) if question.step else None
         self._sort(np.flatnonzero(used), steps)
+        self._check_size()
         self._note_gaps(columns)
         self.results = self._results(columns)
 
@@ -123,9 +124,14 @@ class Grouping:
         self._runs = run[order][self._run_starts]
         self._codes = model[order][self._model_starts]
         self._models_of_groups = _slices(np.flatnonzero(new_group[self._model_starts]))
+
+    def _check_size(self) -> None:
+        question, groups = self._question, len(self._models_of_groups)
+        model, group = ("checkpoint", "run") if question.step else ("model", question.group_noun)
+        results = f"results ({model}s times {group}s)" if groups > 1 else f"{model}s"
         for count, most, what in (
-            (len(self._codes), MOST_MODELS, "models"),
-            (len(self._models_of_groups), MOST_GROUPS, "runs" if steps is not None else "groups"),
+            (groups, MOST_GROUPS, f"{group}s"),
+            (len(self._codes), MOST_MODELS, results),
         ):
             if count > most:
                 raise InputError(f"The table has {count:,} {what}; the limit is {most:,}.")
