@@ -1,8 +1,8 @@
 """The heaviest things that visitors may ask, beside a light user: python -m benchmarks.strain
 
-Twenty tabs each upload a table of 10 MB, audit it and stay. Then thirty send different files of the
-largest recipes. The baseline is the light user alone. The crowd has a process of its own, so that
-sending its files does not delay the light user's clock.
+For each of the worst tables, 35 tabs upload it, audit it and download the largest results. The last
+35 stay, while thirty more send different files of the largest recipes. The baseline is the light
+user alone. The crowd has a process of its own, so that it does not delay the light user's clock.
 """
 
 import asyncio
@@ -11,31 +11,53 @@ import collections
 import itertools
 import multiprocessing
 import random
+import re
 import signal
 import time
 
 import numpy as np
+import pandas as pd
 import psutil
 
 from benchmarks.load import USUAL_K, arrive, slide
 from benchmarks.visitor import Visitor, largest_recipes
 from tests.serving import Server
 
-TABLES, TABLE_BYTES, RECIPE_FILES, RECIPE_SECONDS = 20, 9_990_000, 30, 30
-ROLES = "model by trial_id higher real"
+TABS, LOG_BYTES, RECIPE_FILES, RECIPE_SECONDS = 35, 9_990_000, 30, 30
 CHUNK_BYTES = 3 * 2**16  # as in assets/scripts/transport/requests.js
 
 
-def large_table():
-    """One row for each trial of forty policies."""
+def large_log():
+    """One row for each trial of forty policies, and the columns' roles."""
     chance, rows, size = random.Random(0), ["policy,task,trial,score,success"], 0
     for trial in itertools.count():
         rows.append(
             f"policy-{trial % 40},task-{trial // 40 % 10},{trial // 40},"
             f"{chance.random():.6f},{chance.randint(0, 1)}"
         )
-        if (size := size + len(rows[-1]) + 1) > TABLE_BYTES:
-            return "\n".join(rows).encode()
+        if (size := size + len(rows[-1]) + 1) > LOG_BYTES:
+            return "\n".join(rows).encode(), "model by trial_id higher real"
+
+
+def counts(models, tasks, proxies=0, name_letters=1):
+    """One row for each model on each task, and the columns' roles."""
+    stream, (task, model) = np.random.default_rng(0), np.indices((tasks, models)).reshape(2, -1)
+    columns = {"model": [f"{'m' * name_letters}{number}" for number in model], "task": task}
+    columns |= {"successes": stream.integers(0, 51, len(task)), "trials": 50}
+    columns |= {f"proxy{number}": stream.integers(0, 99, len(task)) for number in range(proxies)}
+    content = pd.DataFrame(columns).to_csv(index=False).encode()
+    return content, "model by successes trials" + " higher" * proxies
+
+
+TABLES = {
+    "200 models on 500 tasks": lambda: counts(200, 500),
+    "200 models on 330 tasks": lambda: counts(200, 330),
+    "20 models on 500 tasks": lambda: counts(20, 500),
+    "names of 1,000 letters, 20 models on 80 tasks": lambda: counts(20, 80, name_letters=1000),
+    "60,000 models and 5 proxies": lambda: counts(60_000, 1, 5),
+    "a log of 10 MB": large_log,
+}
+STAGES = ["the crowd arrives", "alone", *TABLES, "30 files of the largest recipes"]
 
 
 async def upload(visitor, page, content):
@@ -49,12 +71,19 @@ async def upload(visitor, page, content):
     return await visitor.attempt(page, act=["upload", {"name": "file", "content": last}])
 
 
-async def audit(visitor, table):
+async def audit(visitor, table, roles):
+    """A refusal ends it, but a download is asked for until it comes."""
     if (answer := await upload(visitor, "audit", table)).get("refused"):
         return answer
-    answer = await visitor.attempt("audit", set={"roles": ROLES})
-    assert answer.get("refused") or "40 models across 10 groups" in visitor.shown["findings"]
-    return answer
+    if (answer := await visitor.attempt("audit", set={"roles": roles})).get("refused"):
+        return answer
+    if problem := re.search('role="alert">(.*?)</p>', visitor.shown["answer"]):
+        return {"notes": [problem[1]]}
+    for what in ("json", "html"):
+        while "download" not in (answer := await visitor.attempt("audit", act=["download", what])):
+            assert "busy" in answer["notes"][0], answer["notes"]
+            await asyncio.sleep(1)
+    return {"notes": ["Audited and downloaded."]}
 
 
 async def at_once(visitors, works, seconds):
@@ -77,16 +106,19 @@ async def crowd(url, stage):
         await asyncio.gather(*(visitor.arrive(page) for visitor in visitors))
         return visitors
 
-    table = large_table()
-    auditors, builders = await tabs(TABLES, "audit"), await tabs(RECIPE_FILES, "build")
-    stage.value = 1
+    auditors, builders = [], await tabs(RECIPE_FILES, "build")
+    stage.value += 1
     await asyncio.sleep(5)
-    stage.value = 2
-    await at_once(auditors, [audit(one, table) for one in auditors], 120)
-    stage.value = 3
+    for made_up in TABLES.values():
+        for visitor in auditors:
+            visitor.leave()
+        auditors, (table, roles) = await tabs(TABS, "audit"), made_up()
+        stage.value += 1
+        await at_once(auditors, [audit(one, table, roles) for one in auditors], 600)
+    stage.value += 1
     files = [upload(one, "build", largest_recipes(n)) for n, one in enumerate(builders)]
     await at_once(builders, files, RECIPE_SECONDS)
-    stage.value = 4  # and the tabs close, as the process ends
+    stage.value += 1  # and the tabs close, as the process ends
 
 
 def run_crowd(url, stage):
@@ -103,8 +135,7 @@ async def watch(server, others, stage):
 
     (light,), _ = await arrive(server.url, 1, [2])
     weighing, chance = asyncio.ensure_future(weigh()), random.Random(0)
-    labels = "the crowd arrives", "alone", "20 tables of 10 MB", "30 files of the largest recipes"
-    for number, label in enumerate(labels):
+    for number, label in enumerate(STAGES):
         start = time.perf_counter()
         moves = await slide(
             light, chance, USUAL_K, lambda n=number: stage.value == n and others.is_alive()
