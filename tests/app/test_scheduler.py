@@ -7,6 +7,13 @@ import pytest
 from app.site import scheduler
 from app.site.scheduler import Job
 from courtyard.pacing import Stopped, checkpoint
+from tests.serving import wait_until
+
+
+@pytest.fixture(autouse=True)
+def idle_scheduler():
+    """An earlier test may have left a page's work running."""
+    wait_until(lambda: not scheduler._heavy)
 
 
 class Long:

@@ -183,7 +183,6 @@ def test_followers_keep_the_lecturers_place_and_so_does_a_resumed_class(visit, s
     lecturer = start_class(visit, f"{server.url}?page=end")
     phone = join(visit, lecturer)
     press(lecturer, "Go to the lesson")
-    press(lecturer, "Skip, and show me")
     for place in "[data-part=checklist] li >> nth=2", "main table >> nth=0":
         lecturer.settle().page.locator(place).evaluate("(it) => it.scrollIntoView()")
         expect(phone.page.locator(place)).to_be_in_viewport()

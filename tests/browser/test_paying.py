@@ -34,4 +34,4 @@ def test_a_reader_is_tempted_and_then_shown_four_honest_savings(visit):
     tab.page.select_option("#field-judge", "tiny")
     assert "too small to help" in tab.settle().slot("on-judged")
     assert tab.page.evaluate("document.documentElement.scrollWidth") == 390
-    assert tab.page.get_attribute("a[rel=next]", "href") == "?page=first"
+    assert tab.page.get_attribute("a.resume", "href") == "?page=start"
