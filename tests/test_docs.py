@@ -13,8 +13,8 @@ from zoo import Recipe
 from zoo.recipe_files import parse_recipes
 
 
-def example(page, language):
-    text = (ROOT / "docs" / f"{page}.md").read_text("utf-8")
+def example(page, language, heading="# "):
+    text = (ROOT / "docs" / f"{page}.md").read_text("utf-8").partition(heading)[2]
     return re.search(f"```{language}\n(.*?)```", text, re.S)[1]
 
 
@@ -22,7 +22,7 @@ def test_the_examples_run(capsys):
     frame = pd.DataFrame(
         {"policy": list("abc"), "task": "t", "real_success": [1, 2, 3], "sim_success": [1, 3, 2]}
     )
-    exec(example("own-models", "python"), {})
+    exec(example("own-models", "python") + example("own-models", "python", "## An exam"), {})
     exec(example("audit", "python"), {"frame": frame})
     printed = capsys.readouterr().out
     assert "Kendall's tau" in printed
@@ -41,7 +41,7 @@ def test_the_docstrings_examples_give_what_they_show():
 
 
 def test_one_module_is_a_whole_row_of_the_atlas(tmp_path):
-    (tmp_path / "slip.py").write_text(example("architecture", "python"))
+    (tmp_path / "slip.py").write_text(example("architecture", "python", "### A row"))
     script = (
         f"import zoo.atlas; zoo.atlas.__path__.append({str(tmp_path)!r})\n"
         "from app.site.visit import Visit\n"
