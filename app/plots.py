@@ -16,17 +16,10 @@ from app.charts.paper.labels import placed_labels
 from app.charts.paper.layers import label_layers, line, styled
 from app.views import formats, palette
 from courtyard.checks import one_of, whole_number
-from courtyard.world.physics import (
-    COAST_STEPS,
-    CURTAIN,
-    FLIGHT_STEPS,
-    HEIGHT,
-    WIDTH,
-    nudged,
-    outline,
-)
-from courtyard.world.task import BENCHMARK, candidates
+from courtyard.world.physics import CURTAIN, HEIGHT, WIDTH
+from courtyard.world.task import BENCHMARK
 from zoo import Scorecard
+from zoo.lab.rolls import coast_of, planned
 
 __all__ = ["audit", "launch", "ranking", "search"]
 
@@ -134,7 +127,7 @@ def launch(card: Scorecard, *models: str, number: int = 40) -> hv.Overlay:
         ['big, real', 'big, imagined']
     """
     number, goal = whole_number("the launch", number, 0, BENCHMARK.count - 1), card.goal
-    coast = outline(BENCHMARK.starts()[number], COAST_STEPS)[:, 1:]
+    coast = coast_of(number)[:, 1:]
     curtain = hv.Bounds((CURTAIN[0], 0, CURTAIN[1], HEIGHT), kdims=_PLACE)
     layers = [
         line(curtain, palette.NEUTRAL, 1.5, "dotted"),
@@ -142,9 +135,7 @@ def launch(card: Scorecard, *models: str, number: int = 40) -> hv.Overlay:
         line(hv.Path([coast], _PLACE), palette.INK, 2.5),
     ]
     for name, colour in _coloured(card, models):
-        shot = card.shot(name, number)
-        start = nudged(BENCHMARK.states()[number], candidates()[shot.candidate])
-        path = outline(start, FLIGHT_STEPS)[:, 1:]
+        shot, path = card.shot(name, number), planned(card, name, number).flight[:, 1:]
         real = hv.Points(path[-1:], _PLACE, label=f"{name}, real")
         imagined = hv.Points([shot.imagined_ending], _PLACE, label=f"{name}, imagined")
         cross = {"size": 11, "line_width": 2, "marker": "x"}, {"s": 60, "marker": "X"}

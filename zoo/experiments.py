@@ -1,11 +1,14 @@
-"""The one shape of every study and atlas row: a module whose `run()` returns a `Result`."""
+"""The one shape of every study and atlas row: a module whose `run()` returns its result.
+
+A result that reproduces published figures has a method `figures()`, which returns `Figures`.
+"""
 
 import importlib
 import pkgutil
 import threading
 from collections.abc import Callable, Mapping
 from types import ModuleType
-from typing import Protocol, TypeVar
+from typing import TypeVar
 
 import cachetools
 import numpy as np
@@ -16,10 +19,6 @@ from courtyard.pacing import paced
 
 Figures = Mapping[str, float]  # by published key, in the unit that the key ends with
 _Result = TypeVar("_Result")
-
-
-class Result(Protocol):
-    def figures(self) -> Figures: ...
 
 
 def once(run: Callable[[], _Result]) -> Callable[[], _Result]:

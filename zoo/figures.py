@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from typing import Any
 
-from zoo.experiments import Result, discover
+from zoo.experiments import discover
 
 _ROUNDING = 1e-9  # a few figures sit exactly on the edge of their tolerance
 
@@ -22,14 +23,15 @@ class Comparison:
         return abs(self.computed - self.published) <= self.tolerance + _ROUNDING
 
 
-def experiments() -> list[Callable[[], Result]]:
+def experiments() -> list[Callable[[], Any]]:
     """The `run` of every study and every row of the atlas."""
     packages = ("zoo.studies", "zoo.atlas")
     return [module.run for package in packages for module in discover(package).values()]
 
 
-def compute(runs: Iterable[Callable[[], Result]]) -> dict[str, float]:
-    return {key: float(value) for run in runs for key, value in run().figures().items()}
+def compute(runs: Iterable[Callable[[], Any]]) -> dict[str, float]:
+    published = (result.figures() for run in runs if hasattr(result := run(), "figures"))
+    return {key: float(value) for figures in published for key, value in figures.items()}
 
 
 def compare(

@@ -29,12 +29,12 @@ from zoo import Exam, Scorecard, Zoo
 from zoo.near_goal import near_goal_error
 
 LABELS: Any = text.templates.get_template("templates/board.html").module
-_SIXTH = near_goal_error()
+_NEAR_GOAL = near_goal_error()
 
 
-def _with_sixth(models: Zoo) -> Mapping[str, Exam]:
-    """A user's zoo may have its own, with another share."""
-    return {**models.exams, _SIXTH.key: models.exams.get(_SIXTH.key, _SIXTH)}
+def _with_near_goal(models: Zoo) -> Mapping[str, Exam]:
+    """Their exams and near-goal error. A user's zoo may have that already, with another share."""
+    return {**models.exams, _NEAR_GOAL.key: models.exams.get(_NEAR_GOAL.key, _NEAR_GOAL)}
 
 
 def _passage(macro: str, *arguments: Any) -> Markup:
@@ -96,16 +96,16 @@ class BoardState(ZooState):
         }
 
     @part
-    def stage(self) -> Frame:
+    def goal_disc(self) -> Frame:
         return {"goal": yard.goal_data(self.goal)}
 
     @part
-    def throw(self) -> Frame:
+    def coast(self) -> Frame:
         coast = {"coast": yard.coast_data(self.launch)} if self.launches == "one" else {}
         return {**coast, "launch.number": str(self.launch)}
 
     @part
-    def ceiling(self) -> Frame:
+    def exact_curve(self) -> Frame:
         exact = self.sweep.exact_by_k
         return {"exact": data(k=np.arange(1, len(exact) + 1), real=100 * exact)}
 
@@ -134,7 +134,7 @@ class BoardState(ZooState):
         }
 
     @sided
-    def mark(self, model: str) -> Frame:
+    def exam_mark(self, model: str) -> Frame:
         card = self.graded
         return {"exam": card.exams[self.exam].show(card.values[self.exam][card.names.index(model)])}
 
@@ -171,7 +171,7 @@ class BoardState(ZooState):
 
     @property
     def exams(self) -> Mapping[str, Exam]:
-        """Those that have a tile."""
+        """The exams that the board shows, each as a tile."""
         return self.models.exams
 
     @derived
@@ -190,7 +190,7 @@ class BoardState(ZooState):
 
     @derived
     def _success_axis(self) -> Frame:
-        """It holds every K, so that the dots rise against a still axis."""
+        """Tall enough for every K, so that the dots move with the slider and the axis does not."""
         best = max(sitting.plan.real.max() for sitting in self.sweep.sittings.values())
         return Axis("real success (%)", 0, 100 * max(best, 0.05), margin=0.05).frame("ranking.y")
 
@@ -199,22 +199,22 @@ class BoardPage(BoardState):
     """The board on a page of the site, whose text has {% include "lesson/board.md" %}."""
 
     # Near-goal error has no tile until a link asks for it. It then keeps it.
-    presets: ClassVar = {"exam": {_SIXTH.key: {"sixth": "1"}}}
+    presets: ClassVar = {"exam": {_NEAR_GOAL.key: {"sixth": "1"}}}
 
     exam = Choice(
         "held_out",
         "Exam",
-        lambda page: {key: e.name for key, e in _with_sixth(page.models).items()},
+        lambda page: {key: e.name for key, e in _with_near_goal(page.models).items()},
     )
     sixth = Switch(False, "A tile for near-goal error")
 
     @property
     def exams(self) -> Mapping[str, Exam]:
-        return _with_sixth(self.models) if self._has_sixth else self.models.exams
+        return _with_near_goal(self.models) if self._shows_near_goal else self.models.exams
 
     @summary
-    def _has_sixth(self) -> bool:
-        return self.sixth or self.exam == _SIXTH.key
+    def _shows_near_goal(self) -> bool:
+        return self.sixth or self.exam == _NEAR_GOAL.key
 
     @part
     def ranking_figure(self) -> Frame:

@@ -10,16 +10,17 @@ from markupsafe import Markup
 from app.charts.story import boards, marks, yard
 from app.charts.story.marks import Scene
 from app.views import about
+from app.views.exam_names import NAMES
 from app.views.fields import Choice, Field, IntegerField, Switch, doubling
 from app.views.frames import Frame
 from app.views.page import Page, part
 from app.views.questions import Question
 from courtyard import checks
-from courtyard.arrays import Floats
 from courtyard.checks import InputError
 from courtyard.stats.ranks import pair_counts
 from courtyard.world.task import BENCHMARK, CANDIDATE_REACH, candidates
-from zoo import EXAMS
+from zoo import train
+from zoo.lab.design import HELD_OUT
 from zoo.lab.rolls import Roll, planned, roll
 from zoo.scorecard import Scorecard
 from zoo.studies import opening
@@ -30,7 +31,7 @@ BEATS = (
     *("aim", "imagine", "plan", "launch", "wager", "race"),
     *("explain", "search", "compare", "count", "choose"),
 )
-THIRD = "tiny"  # joins them for the first pair to count
+THIRD = "tiny"  # ranked beside A and B when the reader first counts a pair
 _NAMED = {name: side for side, name in MODELS.items()} | {THIRD: "ink"}  # with their colours
 LAUNCH = 8  # left alone it misses, and a gentle nudge mends it
 BUDGET = 64
@@ -78,7 +79,7 @@ class StartPage(Page):
     budget = IntegerField(1, "Nudges to imagine", (1, BUDGET), doubling(1, BUDGET, 2))
     bet = Choice("none", "Bet", {"none": "none", "a": "A", "b": "B"})
     pair = Choice("none", "Pair", {"none": "none", "agree": "agree", "cross": "cross"})
-    exam = Choice("held_out", "Exam", {exam.key: exam.name for exam in EXAMS})
+    exam = Choice("held_out", "Exam", NAMES)
     wager = Question(
         "Each model is tested on its own kind of data, and A has the smaller error. Which will hit"
         " the goal more often?",
@@ -101,13 +102,13 @@ class StartPage(Page):
         return {"width": marks.WIDTH, "height": marks.HEIGHT}
 
     def _aim(self) -> Beat:
-        mine = self._mine
+        mine = self._own_roll
         scene = self._aiming(mine, yard.left_alone(roll(LAUNCH, (0, 0), self._card.goal)))
         scene += yard.key(("fact", "the ball"), ("arrow aim", "your nudge"))
         return scene, {"roll": mine if self.done else None}
 
     def _imagine(self) -> Beat:
-        mine, model = self._mine, self._card.sittings[MODELS["b"]].entrant
+        mine, model = self._own_roll, self._card.sittings[MODELS["b"]].entrant
         [ending] = model.model.predict(BENCHMARK.states()[[LAUNCH]], np.array([self.nudge]))
         scene = self._aiming(mine, yard.imagined(ending, "b"))
         scene += yard.error(mine, ending) if self.done else []
@@ -144,7 +145,7 @@ class StartPage(Page):
         card, model = self._card, MODELS["b"]
         one, scene = planned(card, model, LAUNCH), yard.ground(card.goal)
         if self.done:
-            rolls = self._all(model)
+            rolls = self._every_launch(model)
             wait = yard.crowd_seconds(rolls)
             scene += yard.crowd(rolls, "b")
             scene += self._tally(0, "b", "Hits with this model", card[model]["real"], wait)
@@ -162,9 +163,8 @@ class StartPage(Page):
     def _wager(self) -> Beat:
         card, errors = self._card, {}
         for side, name in MODELS.items():
-            entrant = card.sittings[name].entrant
-            assert entrant.held_out is not None and entrant.held_out_members is not None
-            errors[side] = entrant.held_out_members.mean(axis=0) - entrant.held_out.endings
+            predicted, real = HELD_OUT.endings(card.sittings[name].entrant)
+            errors[side] = predicted - real
         farthest = max(np.hypot(*shots.T).max() for shots in errors.values())
         scene = boards.heading("Each dot is one test prediction. The centre is the truth.")
         for side, name in MODELS.items():
@@ -177,7 +177,7 @@ class StartPage(Page):
         rolls = {side: planned(card, name, opening.LAUNCH) for side, name in MODELS.items()}
         if self.done:
             for row, (side, name) in enumerate(MODELS.items()):
-                crowd = self._all(name)
+                crowd = self._every_launch(name)
                 title = f"Hits with {side.upper()}" + (" · your bet" if side == self.bet else "")
                 scene += yard.crowd(crowd, side)
                 scene += self._tally(
@@ -198,7 +198,7 @@ class StartPage(Page):
     def _explain(self) -> Beat:
         card = self._card
         picks = candidates()[card.picks(MODELS["a"])] if self.done else None
-        gentle, wide = (self._logged(name) for name in MODELS.values())
+        gentle, wide = (train(card.seed).log(name).nudges for name in MODELS.values())
         scene = boards.heading("Each dot is the tip of one nudge’s arrow.")
         return scene + boards.logs(gentle, wide, picks), {"done": self.done, **self._rivals}
 
@@ -206,7 +206,7 @@ class StartPage(Page):
         card, model = self._card.at(self.budget), MODELS["b"]
         row = card[model]
         scene = [
-            *yard.twice(card.goal, *card.endings(model)),
+            *yard.imagined_beside_real(card.goal, *card.endings(model)),
             *self._tally(0, "b", "Hits that the model imagines", row["imagined"]),
             *self._tally(1, "ink", "Real hits", row["real"]),
         ]
@@ -238,7 +238,7 @@ class StartPage(Page):
         return opening.run().card
 
     @property
-    def _mine(self) -> Roll:
+    def _own_roll(self) -> Roll:
         return roll(LAUNCH, self.nudge, self._card.goal)
 
     @property
@@ -255,16 +255,11 @@ class StartPage(Page):
             *(yard.played(mine) if self.done else []),
         ]
 
-    def _all(self, model: str) -> list[Roll]:
+    def _every_launch(self, model: str) -> list[Roll]:
         return [planned(self._card, model, launch) for launch in range(BENCHMARK.count)]
 
     def _tally(self, row: int, kind: str, name: str, share: float, delay: float = 0) -> Scene:
         return yard.tally(row, kind, name, round(share * BENCHMARK.count), BENCHMARK.count, delay)
-
-    def _logged(self, model: str) -> Floats:
-        recipe = self._card.sittings[model].entrant.recipe
-        assert recipe is not None
-        return recipe.training_log(self._card.seed).nudges
 
     def _pairs(self, names: list[str]) -> tuple[int, int, int]:
         card = self._card

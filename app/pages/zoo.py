@@ -12,6 +12,7 @@ import zoo
 from app.charts.board.budget import CURVES
 from app.pages.board import BoardPage, BoardState
 from app.views import text
+from app.views.exam_names import LABELS
 from app.views.fields import Choice
 from app.views.frames import Frame, properties
 from app.views.page import derived, part
@@ -41,7 +42,7 @@ TOUR = {
     "5": _OPENING,
     "6": _OPENING | {"a": "twin", "b": "mid"},
 }
-# For a reader who comes from the opening, which has told them the rest.
+# "Start here" ends by linking to this step, in which the reader only drags the goal.
 _ARRIVAL = {"drag": _OPENING | {"ranks": "lines"}}
 # The marks that the tour can point at, and the steps that point at each.
 _POINTERS = {
@@ -59,7 +60,7 @@ def _view(step: str) -> "ZooPage":
     return view
 
 
-def _asked(
+def _question(
     step: str, words: str, choices: Mapping[str, str], answer: Callable[[Any], str], part: str
 ) -> Question:
     """A step's question. `answer` is given its view, and `part` is brought onto the screen."""
@@ -67,8 +68,8 @@ def _asked(
     return Question(words, choices, lambda: answer(_view(step)), evidence=part, settings=settings)
 
 
-def _whether(step: str, words: str, holds: Callable[[Any], bool], part: str) -> Question:
-    return _asked(step, words, _YES_OR_NO, lambda view: "yes" if holds(view) else "no", part)
+def _yes_or_no(step: str, words: str, holds: Callable[[Any], bool], part: str) -> Question:
+    return _question(step, words, _YES_OR_NO, lambda view: "yes" if holds(view) else "no", part)
 
 
 def _best_exam(view: BoardState) -> str:
@@ -77,7 +78,7 @@ def _best_exam(view: BoardState) -> str:
 
 def _who_hits(view: BoardState) -> str:
     shots = {side: view.card.shot(getattr(view, side), view.launch) for side in Side}
-    return "".join(side for side, shot in shots.items() if shot.real_miss <= view.goal.radius)
+    return "".join(side for side, shot in shots.items() if shot.real_miss < view.goal.radius)
 
 
 class ZooPage(BoardPage):
@@ -89,40 +90,40 @@ class ZooPage(BoardPage):
     presets: ClassVar = {**BoardPage.presets, "step": TOUR | _ARRIVAL}
 
     step = Choice("none", "Step", {step: step for step in ("none", *TOUR, *_ARRIVAL)})
-    step1 = _whether(
+    step1 = _yes_or_no(
         "1",
         "Does the model with the smallest error hit the goal most often?",
         lambda view: view.card[view.card.winners("held_out")[0]]["real"] == view.card.real.max(),
         "ranking",
     )
-    step2 = _asked(
+    step2 = _question(
         "2",
         "Which of the exams ranks the models worst?",
-        {exam.key: exam.name.capitalize() for exam in zoo.EXAMS},
+        LABELS,
         lambda view: min(view.card.taus, key=view.card.taus.get),
         "taus",
     )
-    step3 = _whether(
+    step3 = _yes_or_no(
         "3",
         "So far, held-out error is the best guide. Keep the models and move the goal. Is it still?",
         lambda view: _best_exam(view) == _best_exam(_view("1")),
         "ranking",
     )
-    step4 = _whether(
+    step4 = _yes_or_no(
         "4",
         f"Let each model imagine {TOUR['4']['k']} nudges, twice as many. Does it get what it"
         " expects?",
         lambda view: view.card[view.b]["real"] >= view.card[view.b]["imagined"],
         "budget",
     )
-    step5 = _asked(
+    step5 = _question(
         "5",
         f"In launch {TOUR['5']['launch']}, both models expect a hit. Which one gets it?",
         {"a": f"Only {_OPENING['a']}", "b": f"Only {_OPENING['b']}", "ab": "Both"},
         _who_hits,
         "yard",
     )
-    step6 = _whether(
+    step6 = _yes_or_no(
         "6",
         "Two models, twin and mid, were made by one recipe. Will they hit equally often?",
         lambda view: view.card[view.a]["real"] == view.card[view.b]["real"],

@@ -79,8 +79,8 @@ class ZooState(Page):
 
     @derived
     def sweep(self) -> Scorecard:
-        """Planned at one of two sizes, so that most moves of K plan nothing. Visitors who are at
-        the same goal in the same public zoo hold one between them."""
+        """The scorecard at `largest_k`, from which any smaller K is cut without planning again.
+        Visitors who are at the same goal in the same public zoo share one."""
         models, goal, k = self.models, self.goal, self.largest_k
         if self.given or self.needs_server:
             return models.grade(k, goal)

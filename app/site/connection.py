@@ -51,7 +51,7 @@ class Connection(Gated, WebSocketHandler):
             raise HTTPError(403, "this origin is not allowed")
 
     def check_origin(self, origin: str) -> bool:
-        return True  # `prepare` has, also where there is no Origin header
+        return True  # `prepare` checks it, since Tornado skips this when there is no Origin header
 
     async def open(self, *_: str, **__: str) -> None:
         self.set_nodelay(True)

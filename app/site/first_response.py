@@ -16,8 +16,8 @@ from app.site import shell, view_cache
 from app.site.menu import HOME, PAGES
 from app.views.page import Page
 
-# The scripts hide or resize much of the page for these.
-_RESHAPING = {"class", "frame", "guess", "hide", "only", "projector"}
+# With any of these in a link, the scripts hide or resize much of the page, so it gets no text.
+_LAYOUT_FIELDS = {"class", "frame", "guess", "hide", "only", "projector"}
 _EMPTY_SLOT = re.compile(r'<\w+[^<>]* data-slot="([^"]+)"[^<>]*>(?=</)')
 _texts: dict[type[Page], Markup] = {}
 
@@ -30,7 +30,7 @@ def html(request: Any, with_text: bool = True, root_path: str = "/") -> str:
     # A chat needs the picture's whole address, with any prefix that a proxy has taken off.
     prefix = request.headers.get("X-Forwarded-Prefix", root_path).rstrip("/")
     image = urljoin(prefix + request.path, f"app/static/previews/{shell.preview(page).name}")
-    text = _text(page) if with_text and _RESHAPING.isdisjoint(link) else None
+    text = _text(page) if with_text and _LAYOUT_FIELDS.isdisjoint(link) else None
     return shell.served(
         page,
         image=f"{protocol}://{request.host}{image}",

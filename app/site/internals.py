@@ -1,4 +1,4 @@
-"""All that is used of Panel's and Tornado's servers without a promise.
+"""Every use of a private API of Panel's and Tornado's servers.
 
 tests/app/test_panel_serve.py and test_server.py fail if any of it changes.
 """
@@ -54,5 +54,5 @@ def delay_streams(http: HTTPServer, wait: Callable[[IOStream], Awaitable[None]])
 
 
 def close_idle_streams(http: HTTPServer, seconds: float) -> None:
-    """It is an argument of a server that Panel has already made."""
+    """Tornado takes this only as an argument of the server, which Panel has already made."""
     http.conn_params.header_timeout = seconds

@@ -24,8 +24,8 @@ from courtyard.world.goals import PRESETS, Goal
 from courtyard.world.physics import HEIGHT, WIDTH
 
 PREVIEWS = Path(__file__).parents[1] / "static" / "previews"
-# What a data URL can hold as it is. In base64, the scripts would compress half as well.
-_PLAIN = "".join(sorted(set(string.punctuation + " ") - set("%#")))
+# What a data URL needs no escape for. In base64, the scripts would compress half as well.
+_UNESCAPED = "".join(sorted(set(string.punctuation + " ") - set("%#")))
 # Settings that mean the same on every page that has them, and so follow a link between two.
 _SHARED = "zoo", "goal", "k", "exam", "model", "a", "b"
 
@@ -66,7 +66,7 @@ def _common() -> dict[str, Any]:
     scripts = ASSETS / "scripts"
     modules = {
         path.relative_to(scripts).with_suffix("").as_posix(): (
-            f"data:text/javascript,{quote(path.read_bytes(), _PLAIN)}"
+            f"data:text/javascript,{quote(path.read_bytes(), _UNESCAPED)}"
         )
         for path in sorted(scripts.rglob("*.js"))
     }

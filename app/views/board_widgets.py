@@ -1,4 +1,4 @@
-"""Panel's widgets for those fields of a board that no stock widget follows as it is."""
+"""Panel's widgets for the board's fields, where `from_param` alone would not do."""
 
 import math
 from typing import Any

@@ -45,7 +45,7 @@ class Field(Tracked):
         )
 
     def __set__(self, page: Any, value: Any) -> None:
-        trusted = page is None or page._settling
+        trusted = page is None or page._is_unchecked
         super().__set__(page, value if trusted else self.checked(value, page))
 
     @property

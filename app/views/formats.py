@@ -5,7 +5,7 @@ import math
 import re
 from collections.abc import Callable, Iterable
 
-from courtyard.formatting import amount, counted, listed, p_number, p_text, rounded
+from courtyard.formatting import counted, listed, p_text, rounded
 
 _SPACE = "\N{NO-BREAK SPACE}"
 _TIME_UNITS = ((3600, "h"), (60, "min"), (1, "s"))
@@ -110,8 +110,6 @@ FILTERS: dict[str, Callable[..., str]] = {
         significant,
         duration,
         p_value,
-        p_number,
-        amount,
         counted,
         listed,
         unbroken,

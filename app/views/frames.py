@@ -46,7 +46,7 @@ def properties(**values: Any) -> Update:
 
 
 def drawn_once(draw: Callable[_Arguments, Plot]) -> Callable[_Arguments, Update]:
-    """Share a figure among all visitors. Its arguments are small, hashable and nobody's own."""
+    """Share a figure among all visitors. Its arguments must be small, hashable and public."""
 
     @functools.lru_cache(maxsize=64)
     @functools.wraps(draw)

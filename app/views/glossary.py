@@ -42,13 +42,8 @@ def models(names: Iterable[str], most: int = 5) -> Markup:
 
 def _entry(words: str) -> str:
     lower = " ".join(words.split()).lower()
-    for name in (
-        words,
-        _GREEK.get(words),
-        lower,
-        lower.removesuffix("s"),
-        lower.removesuffix("es"),
-    ):
+    singulars = lower.removesuffix("s"), lower.removesuffix("es")
+    for name in (words, _GREEK.get(words), lower, *singulars):
         if name in MEANINGS:
             return name
     raise KeyError(f"{words!r} is not in assets/lesson/glossary.toml")

@@ -119,7 +119,7 @@ class Page(param.Parameterized):
     presets: ClassVar[Mapping[str, Mapping[str, Mapping[str, str]]]] = {}
 
     def __init__(self) -> None:
-        self._settling = False
+        self._is_unchecked = False
         self._reads: dict[str, Any] = {}
         self._memos: dict[derived[Any], tuple[dict[str, Any], Any]] = {}
         super().__init__()
@@ -174,7 +174,7 @@ class Page(param.Parameterized):
         self._reads.clear()
 
     def read(self, changes: Mapping[str, str]) -> list[str]:
-        """Change fields from their text, each on its own merits. Returns a note per refusal."""
+        """Change fields from their text. A bad value stops no other, and gets a returned note."""
         notes = []
         for name, field in self.fields().items():
             value = field.settled(getattr(self, name), self)
@@ -242,12 +242,13 @@ class Page(param.Parameterized):
 
     @contextlib.contextmanager
     def unchecked(self) -> Iterator[None]:
-        """For values that the fields gave themselves. A choice may be left with no option."""
-        outer, self._settling = self._settling, True
+        """Set fields without checking them, to values that they once parsed or offered. A choice
+        may then hold a value that is no longer among its options."""
+        outer, self._is_unchecked = self._is_unchecked, True
         try:
             yield
         finally:
-            self._settling = outer
+            self._is_unchecked = outer
 
     @classmethod
     @functools.cache

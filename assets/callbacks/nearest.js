@@ -2,10 +2,10 @@
 // nearest within a fingertip. Both axes are linear.
 const [ON_THE_POINT, FINGERTIP] = [7, 22] // pixels
 
-export function nearest({ plot, data, x, y, labels }, click) {
+export function nearest({ plot, data, x, labels }, click) {
   const across = (value) => (Math.abs(value - click.x) * plot.inner_width) / Math.abs(plot.x_range.end - plot.x_range.start)
   const up = (value) => (Math.abs(value - click.y) * plot.inner_height) / Math.abs(plot.y_range.end - plot.y_range.start)
-  const distances = Array.from(data.data[x], (value, row) => Math.hypot(across(value), up(data.data[y][row])))
+  const distances = Array.from(data.data[x], (value, row) => Math.hypot(across(value), up(data.data.y[row])))
   const point = distances.reduce((best, distance, next) => (distance < (distances[best] ?? FINGERTIP) ? next : best), -1)
   const boxes = labels?.data
   const labelled = boxes?.row.find((_, n) => across(boxes.x[n]) <= boxes.half_width[n] && up(boxes.y[n]) <= boxes.half_height[n])

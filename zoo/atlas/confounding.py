@@ -8,7 +8,7 @@ from courtyard.arrays import Floats
 from courtyard.world.physics import WIDTH, endings
 from courtyard.world.task import BENCHMARK, CANDIDATE_REACH
 from zoo.atlas.row import Knob, Marks, Row, Scene, Span
-from zoo.experiments import Figures, once
+from zoo.experiments import once
 from zoo.scorecard import Scorecard
 from zoo.zoo import train
 
@@ -63,9 +63,6 @@ class Confounding:
                 ),
             )
         ]
-
-    def figures(self) -> Figures:
-        return {}  # the opening zoo's study has them
 
     def _marks(self, key: str) -> Marks:
         exam = self.card.exams[key]

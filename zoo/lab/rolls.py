@@ -32,9 +32,16 @@ class Roll:
         return np.vstack([self.coast[:-1], self.flight + np.array([self.coast[-1, 0], 0, 0])])
 
 
+def coast_of(launch: int) -> Floats:
+    return outline(BENCHMARK.starts()[launch], COAST_STEPS)
+
+
+def flight_of(launch: int, nudge: ArrayLike) -> Floats:
+    return outline(nudged(BENCHMARK.states()[launch], nudge), FLIGHT_STEPS)
+
+
 def roll(launch: int, nudge: ArrayLike, goal: Goal) -> Roll:
-    coast = outline(BENCHMARK.starts()[launch], COAST_STEPS)
-    flight = outline(nudged(BENCHMARK.states()[launch], nudge), FLIGHT_STEPS)
+    coast, flight = coast_of(launch), flight_of(launch, nudge)
     ending = flight[-1, 1:]
     miss, hit = float(goal.miss(ending)), bool(goal.hit(ending))
     return Roll(launch, np.asarray(nudge, float), coast, flight, miss, hit)

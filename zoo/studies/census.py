@@ -7,7 +7,7 @@ import numpy as np
 from courtyard.arrays import Floats
 from courtyard.stats.ranks import kendall_taus, pair_counts, tau_interval
 from courtyard.world.goals import PRESETS
-from courtyard.world.task import BENCHMARK
+from courtyard.world.task import BENCHMARK, LESSON_K
 from zoo.entrants import Entrant
 from zoo.exams import EXAMS, Sitting
 from zoo.experiments import Figures, median, once
@@ -21,7 +21,7 @@ _DRAWS = 100  # random subsets of each zoo's models
 
 @dataclass(frozen=True, eq=False)
 class Census:
-    """Methods take a preset goal's name."""
+    """`goal` is a preset's name. A method that takes none speaks of the usual goal."""
 
     table: Floats  # [column, goal, K - 1, zoo, model]
 
@@ -45,9 +45,9 @@ class Census:
         known = [exam for exam, tau in medians.items() if not np.isnan(tau)]
         return {exam: medians[exam] for exam in sorted(known, key=lambda exam: -medians[exam])}
 
-    def pairs_right(self, error: str, goal: str = "series") -> float:
+    def pairs_right(self, error: str) -> float:
         """In the median zoo, the share of untied pairs of models that this error orders rightly."""
-        zoos = map(pair_counts, -self.values(error), self.values("real", goal))
+        zoos = map(pair_counts, -self.values(error), self.values("real"))
         return float(median([agree / (agree + cross) for agree, cross, _ in zoos]))
 
     def models_to_check(self, error: str, goal: str, power: float = 0.8) -> int | None:
@@ -62,15 +62,15 @@ class Census:
                 return count
         return None
 
-    def lowest_error_success(self, error: str = "held_out", goal: str = "series") -> Floats:
+    def lowest_error_success(self, error: str = "held_out") -> Floats:
         """In each zoo, the real success of the model with the lowest error in this exam."""
         lowest = self.values(error).argmin(axis=1)
-        return self.values("real", goal)[range(len(SEEDS)), lowest]
+        return self.values("real")[range(len(SEEDS)), lowest]
 
-    def lowest_error_wins(self, error: str = "held_out", goal: str = "series") -> int:
+    def lowest_error_wins(self, error: str = "held_out") -> int:
         """In how many zoos no model hits more often than the one with the lowest error."""
-        best = self.values("real", goal).max(axis=1)
-        return int(np.sum(self.lowest_error_success(error, goal) == best))
+        best = self.values("real").max(axis=1)
+        return int(np.sum(self.lowest_error_success(error) == best))
 
     def mean_success(self, goal: str = "series") -> dict[str, Floats]:
         """Imagined, judged and real success at each of `BUDGETS`, averaged over every model."""
@@ -78,6 +78,9 @@ class Census:
             kind: self.table[COLUMNS.index(kind), GOALS.index(goal)].mean(axis=(1, 2))
             for kind in ("imagined", "judged", "real")
         }
+
+    def mean_success_at(self, k: int = LESSON_K) -> dict[str, float]:
+        return {kind: float(curve[k - 1]) for kind, curve in self.mean_success().items()}
 
     @property
     def twin_gaps(self) -> Floats:
@@ -111,8 +114,7 @@ class Census:
                 figures[f"median_real_pct.{goal}.{model}"] = 100 * real
         figures["twin_gap.median_points"] = 100 * float(median(self.twin_gaps))
         figures["twin_gap.max_points"] = 100 * self.twin_gaps.max()
-        for kind, curve in self.mean_success().items():
-            figures[f"k128.{kind}_pct"] = 100 * curve[-1]
+        figures |= {f"k128.{kind}_pct": 100 * mean for kind, mean in self.mean_success_at().items()}
         return {f"census.{key}": value for key, value in figures.items()}
 
 

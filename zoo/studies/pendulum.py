@@ -19,7 +19,7 @@ from courtyard.arrays import Bools, Floats, Ints
 from courtyard.pacing import checkpoint
 from courtyard.results.audit import audit
 from courtyard.stats.ranks import kendall_taus
-from zoo.experiments import Figures, once
+from zoo.experiments import once
 from zoo.near_goal import SHARE, kept
 
 STEP_SECONDS, GRAVITY, MAX_TORQUE, MAX_SPEED = 0.05, 10.0, 2.0, 8.0
@@ -191,9 +191,6 @@ class Pendulums:
     def wins(self, exam: str) -> int:
         """The retrainings in which this exam picks the best model."""
         return int(np.sum(self.winners_places(exam) == 1))
-
-    def figures(self) -> Figures:
-        return {}  # the published lesson has no pendulum
 
 
 def experiment(seed: int, retrainings: int = RETRAININGS) -> Pendulums:

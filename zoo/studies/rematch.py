@@ -8,7 +8,7 @@ from courtyard.arrays import Floats
 from courtyard.world.goals import SERIES_GOAL
 from courtyard.world.physics import endings
 from courtyard.world.task import FRESH, candidates
-from zoo.experiments import Figures, once
+from zoo.experiments import once
 from zoo.studies.sweep import K
 from zoo.zoo import train
 
@@ -32,9 +32,6 @@ class Rematch:
         deck = np.resize(np.arange(FRESH.count), (len(MODELS), MATCHES * launches))
         dealt = np.random.default_rng(launches).permuted(deck, axis=1)
         return self.endings[sides, dealt].reshape(len(MODELS), MATCHES, launches, 2).swapaxes(0, 1)
-
-    def figures(self) -> Figures:
-        return {}
 
 
 @once

@@ -16,7 +16,7 @@ from courtyard.stats.race import race
 from courtyard.stats.stopping import Rule, evidence
 from courtyard.world.goals import SERIES_GOAL
 from courtyard.world.task import FRESH, candidates
-from zoo.experiments import Figures, once
+from zoo.experiments import once
 from zoo.studies.sweep import K
 from zoo.zoo import train
 
@@ -64,9 +64,6 @@ class Savings:
         drawn = np.random.default_rng(0).integers(FRESH.count, size=(runs, FRESH.count))
         hits = self.hits[STUDIED][drawn[:, :real]]
         return hits, assisted_interval(hits, *np.split(verdicts[drawn], [real], axis=1))
-
-    def figures(self) -> Figures:
-        return {}  # the original lesson has none of this
 
 
 def peeking(every: int) -> Rule:

@@ -14,7 +14,7 @@ from courtyard.world.goals import Goal
 from courtyard.world.physics import HEIGHT, WIDTH
 from courtyard.world.task import FRESH, candidate_block
 from zoo.entrants import intervention_set
-from zoo.experiments import Figures, once
+from zoo.experiments import once
 from zoo.planner import Planner
 from zoo.studies import blocks, census
 from zoo.studies.sweep import MODELS, K
@@ -35,9 +35,6 @@ class SharedSet:
     def break_even(self) -> int:
         """The fewest goals at which the shared test set ranks better than the launches."""
         return GOAL_COUNTS[int(np.argmax(self.launch_taus < self.tau))]
-
-    def figures(self) -> Figures:
-        return {}
 
 
 def trials() -> int:

@@ -12,7 +12,7 @@ from courtyard.arrays import Bools, Floats
 from courtyard.world.goals import PRESETS, SERIES_GOAL
 from courtyard.world.task import FRESH
 from zoo.entrants import intervention_set
-from zoo.experiments import Figures, once
+from zoo.experiments import once
 from zoo.lab import design
 from zoo.lab.design import DESIGNS, HELD_OUT, INTERVENTION, NEAR_GOAL, Design
 from zoo.studies.sweep import GOALS, MODELS, K, plans
@@ -71,9 +71,6 @@ class Untuned:
         """What it gets at each preset goal, on average."""
         means = self.chosen[..., list(STRATEGIES).index(strategy)].mean(axis=0)
         return dict(zip(GOALS, means.tolist(), strict=True))
-
-    def figures(self) -> Figures:
-        return {}
 
 
 def study(seeds: range) -> Untuned:

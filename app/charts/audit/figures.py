@@ -128,10 +128,8 @@ def _by_task(answer: Audit) -> hv.Overlay:
         )
     for n, name in enumerate(names):
         value, low, high, leads = cells[:, :, n]
-        y, area = (
-            rows + 0.85 * heights * ((n + 0.5) / len(names) - 0.5),
-            min(11, 25 * room / len(names)),
-        )
+        y = rows + 0.85 * heights * ((n + 0.5) / len(names) - 0.5)
+        area = min(11, 25 * room / len(names))
         dots = hv.Scatter((value, y, tasks), x, [_ROW, noun])
         leading = dots.iloc[np.flatnonzero(leads > 0)]
         beaten = dots.iloc[np.flatnonzero(leads == 0)]

@@ -1,7 +1,6 @@
 """One model's planner at work in the yard: at one launch, or at all of them."""
 
 import functools
-from typing import Any
 
 import numpy as np
 from bokeh.models import ColumnDataSource, CustomJS, GlyphRenderer
@@ -17,14 +16,15 @@ from app.views.frames import Frame, Update, data, drawn_once
 from app.views.sides import Side
 from courtyard.arrays import Floats
 from courtyard.world.goals import Goal
-from courtyard.world.physics import COAST_STEPS, FLIGHT_STEPS, HEIGHT, WIDTH, nudged, outline
+from courtyard.world.physics import HEIGHT, WIDTH
 from courtyard.world.task import BENCHMARK, candidates
+from zoo.lab.rolls import coast_of, flight_of
 from zoo.scorecard import Shot
 
 # The view in metres, with a strip under the yard for labels. board.css has its shape.
 X_VIEW, Y_VIEW = (-0.2, 8.2), (-0.62, 5.18)
 NUDGE_SCALE = 0.6  # metres of arrow for each m/s
-_STRIP = -0.38  # the height of its text
+_STRIP = -0.38  # how far up the text in that strip lies
 _GOAL = {"color": palette.GOAL, "line_width": 2}
 _WORDS = {  # launch.js puts a count in place of {}
     "cloud": "○ {} ending(s) imagined",
@@ -37,20 +37,9 @@ _WORDS = {  # launch.js puts a count in place of {}
     ],
 }
 _PATH = {"t": "Time (s)", "x": "x (m)", "y": "y (m)"}
-_PICK = {
-    "model": "Model",
-    "nudge_x": "Nudge x (m/s)",
-    "nudge_y": "Nudge y (m/s)",
-    "imagined_x": "Imagined x (m)",
-    "imagined_y": "Imagined y (m)",
-}
-_ENDINGS = {
-    "launch": "Launch",
-    "imagined_x": "Imagined x (m)",
-    "imagined_y": "Imagined y (m)",
-    "x": "Real x (m)",
-    "y": "Real y (m)",
-}
+_IMAGINED = {"imagined_x": "Imagined x (m)", "imagined_y": "Imagined y (m)"}
+_PICK = {"model": "Model", "nudge_x": "Nudge x (m/s)", "nudge_y": "Nudge y (m/s)", **_IMAGINED}
+_ENDINGS = {"launch": "Launch", **_IMAGINED, "x": "Real x (m)", "y": "Real y (m)"}
 
 
 @drawn_once
@@ -68,7 +57,7 @@ def launch_chart(side: Side) -> figure:
     pick = own("pick", "x0", "y0", "x1", "y1", "angle", *_PICK)
     tabulated(pick, _PICK, f"{side.name}'s pick")
     ends, support = own("ends", "x", "y", "label"), own("support", "x", "y", "radius", "label")
-    hoped = own("hoped", "x", "y")
+    imagined = own("imagined", "x", "y")
     drawn = {
         name: drawn_source("x", "y") for name in ("inside", "outside", "coast", "path", "ball")
     }
@@ -87,7 +76,7 @@ def launch_chart(side: Side) -> figure:
     with_pick = [
         plot.segment("x0", "y0", "x1", "y1", source=pick, color=palette.INK, line_width=2.5),
         plot.scatter("x1", "y1", 10, "angle", source=pick, marker="triangle", color=palette.INK),
-        draw_imagined(plot, side, hoped),
+        draw_imagined(plot, side, imagined),
     ]
     draw_real(plot, side, drawn["ball"])
     draw_pointer(plot, side.target("launch.pointer"), "x", "y", source=drawn["ball"])
@@ -95,7 +84,7 @@ def launch_chart(side: Side) -> figure:
     note, caption = _note(), drawn_source("text")
     strip = TEXT | {"text_font_size": TYPE_SIZE, "text_baseline": "middle"}
     plot.text(0, _STRIP, "text", source=caption, **strip | {"text_color": palette.INK})
-    groups = [Labels(ends, colour), *_invitation(side, goal), Labels(support, palette.MUTED)]
+    groups = [Labels(ends, colour), *_drag_hint(side, goal), Labels(support, palette.MUTED)]
     labels = label_points(
         plot,
         *groups,
@@ -131,7 +120,7 @@ def launches_chart(side: Side, set_fields: str) -> figure:
     plot.circle("x", "y", "radius", source=goal, fill_alpha=0, **_GOAL)  # over the endings
     hover(plot, marks[-1], ("Open launch", "@launch"))
     note = source(side.target("launches.note"), "x", "y", "label")
-    groups = Labels(note, side.colour, on_top=True), *_invitation(side, goal)
+    groups = Labels(note, side.colour, on_top=True), *_drag_hint(side, goal)
     label_points(plot, *groups, avoid=[*fixed, *marks], size=TYPE_SIZE)
     opens = f'const fields = {{ launch: `${{row.launch}}`, launches: "one" }}; {set_fields}'
     on_click(plot, endings, opens).name = "tap"
@@ -154,7 +143,7 @@ def goal_data(goal: Goal) -> Update:
 
 
 def coast_data(launch: int) -> Update:
-    return _path_data(outline(BENCHMARK.starts()[launch], COAST_STEPS))
+    return _path_data(coast_of(launch))
 
 
 def cloud_frame(launch: int, endings: Floats, support: float | None) -> Frame:
@@ -182,15 +171,12 @@ def shot_frame(model: str, shot: Shot, radius: float) -> Frame:
     )
     outcome = "hit" if shot.real_miss < radius else "miss"
     labels = [f"real {outcome}:\n{real}", f"imagined:\n{imagined}"]
-    pick: dict[str, Any] = {
-        "model": [model],
-        "imagined_x": [imagined_x],
-        "imagined_y": [imagined_y],
-    }
     return {
         "launch.path": path,
-        "launch.pick": data(**pick, **arrow),
-        "launch.hoped": data(x=[x], y=[y]),
+        "launch.pick": data(
+            model=[model], imagined_x=[imagined_x], imagined_y=[imagined_y], **arrow
+        ),
+        "launch.imagined": data(x=[x], y=[y]),
         "launch.ends": data(x=[real_x, x], y=[real_y, y], label=labels),
     }
 
@@ -222,8 +208,8 @@ def _note() -> ColumnDataSource:
     return ColumnDataSource({"x": [0], "y": [_STRIP], "label": [""]}, syncable=False)
 
 
-def _invitation(side: Side, goal: ColumnDataSource) -> list[Labels]:
-    """Once is enough, though either yard's goal can be dragged."""
+def _drag_hint(side: Side, goal: ColumnDataSource) -> list[Labels]:
+    """The label "drag the goal". Only A's yard has it, though either goal can be dragged."""
     return [Labels(goal, palette.GOAL)] if side is Side.A else []
 
 
@@ -231,7 +217,7 @@ def _invitation(side: Side, goal: ColumnDataSource) -> list[Labels]:
 def _flight(launch: int, candidate: int) -> tuple[Update, list[float], dict[str, list[float]]]:
     """A nudge's path, ending and arrow, which are the same whichever model picks it."""
     state, nudge = BENCHMARK.states()[launch], candidates()[candidate]
-    path = outline(nudged(state, nudge), FLIGHT_STEPS)
+    path = flight_of(launch, nudge)
     tail, tip = state[:2], state[:2] + NUDGE_SCALE * nudge
     if not (0 < tip[0] < WIDTH and 0 < tip[1] < HEIGHT):  # then it pushes the ball from behind
         tail, tip = 2 * tail - tip, tail

@@ -1,4 +1,4 @@
-"""The look and the habits that every chart shares."""
+"""What every chart shares: its look, its data sources, its table and its tooltips."""
 
 import itertools
 from collections.abc import Mapping, Sequence
@@ -21,15 +21,9 @@ TEXT: dict[str, Any] = {
 CENTRED: dict[str, Any] = TEXT | {"text_align": "center", "text_baseline": "middle"}
 
 
-def canvas(
-    x_label: str | None = None,
-    y_label: str | None = None,
-    text_size: str = TEXT_SIZE,
-    **options: Any,
-) -> figure:
+def canvas(text_size: str = TEXT_SIZE, **options: Any) -> figure:
     """An empty figure that fills its place on the page."""
-    plot = figure(tools="", x_axis_label=x_label, y_axis_label=y_label, **options)
-    return styled(plot, text_size)
+    return styled(figure(tools="", **options), text_size)
 
 
 def styled(plot: Any, text_size: str = TEXT_SIZE) -> Any:
@@ -81,12 +75,6 @@ def tabulated(
         {"order": next(_table_order), "caption": caption, "columns": list(headings.items())}
     ]
     return data
-
-
-def draw_level(plot: figure, name: str) -> None:
-    """A dotted line across the chart, for frames to place by "y"."""
-    level = source(name, "y")
-    plot.hspan("y", source=level, line_color=palette.MUTED, line_dash=[2, 3], line_width=1.5)
 
 
 def hover(plot: Plot, renderer: GlyphRenderer, *rows: tuple[str, str]) -> None:

@@ -45,13 +45,13 @@ def on_click(
     data: ColumnDataSource,
     code: str,
     x: str = "x",
-    y: str = "y",
     labels: ColumnDataSource | None = None,
 ) -> CustomJS:
-    """Run JavaScript with `plot` and `row`: the point that is clicked, or whose label is."""
+    """Run JavaScript with `plot` and `row`: the point that is clicked, or whose label is.
+    `x` is the column that places the points across."""
     run = f"const plot = given.plot, row = nearest(given, click); if (row) {{ {code} }}"
     clicked = CustomJS(
-        args={"plot": plot, "data": data, "x": x, "y": y, "labels": labels},
+        args={"plot": plot, "data": data, "x": x, "labels": labels},
         code=f"{script('nearest')}\nexport default (given, click) => {{ {run} }}",
     )
     plot.js_on_event("tap", clicked)

@@ -1,6 +1,7 @@
 """Charts with one row per name: strips of dots, intervals, and stacked bars."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from bokeh.plotting import figure
@@ -53,3 +54,17 @@ def rows_frame(
 def strip_heights(rows: int, dots: int) -> Floats:
     """Heights [row, dot], spread a little about each row so that equal values stay apart."""
     return np.arange(rows)[:, None] + 0.5 * ((np.arange(dots) * 0.618) % 1 - 0.5)
+
+
+def strips_frame(
+    name: str,
+    across: Axis,
+    rows: Sequence[str],
+    zoos: Sequence[int],
+    values: Floats,
+    links: Sequence[str] = (),
+) -> Frame:
+    """A strip of dots for each row of `values` [row, zoo]. A dot's details are those three."""
+    x, y = values.ravel(), strip_heights(*values.shape).ravel()
+    details: list[Any] = [np.repeat(rows, len(zoos)), [*zoos] * len(rows), x]
+    return rows_frame(name, across, rows, x, y, details, links)

@@ -1,6 +1,6 @@
 """The ranking chart: a cheap score across, better to the right, and the real outcome up."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from bokeh.plotting import figure
 
@@ -13,11 +13,7 @@ from courtyard.arrays import Floats
 
 
 @drawn_once
-def ranking_chart(name: str, details: Sequence[str]) -> figure:
-    """`details` are the headings of a dot's tooltip and of the table.
-
-    Frames may also fill `name`.bars (x, low, high).
-    """
+def _chart(name: str, details: Sequence[str]) -> figure:
     plot = open_canvas(name)
     bars = source(f"{name}.bars", "x", "low", "high")
     plot.segment("x", "low", "x", "high", source=bars, color=palette.NEUTRAL, alpha=0.55)
@@ -44,16 +40,17 @@ def ranking_frame(
     scores: Floats,
     outcomes: Floats,
     labels: Sequence[str],
-    details: Sequence[Sequence[str]],
+    details: Mapping[str, Sequence[str]],
     winners: Sequence[int],
 ) -> Frame:
-    """Fill the chart. A model with an empty label is a bare dot; `details` has a column for each
-    of the figure's headings; `winners` get a star."""
+    """A model with an empty label is a bare dot, and `winners` get a star. `details` has the
+    tooltip's columns by heading. A frame may also fill `name`.bars (x, low, high)."""
     x, y, starred = across.place(scores), up.place(outcomes), list(winners)
     sizes = [11 if len(labels) <= 100 else 6] * len(labels)
     return {
+        name: _chart(name, tuple(details)),
         **across.frame(f"{name}.x"),
         **up.frame(f"{name}.y"),
-        f"{name}.dots": details_data(details, x=x, y=y, label=labels, size=sizes),
+        f"{name}.dots": details_data([*details.values()], x=x, y=y, label=labels, size=sizes),
         f"{name}.winner": data(x=x[starred], y=y[starred]),
     }

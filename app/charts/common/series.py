@@ -9,7 +9,7 @@ from bokeh.plotting import figure
 from numpy.typing import ArrayLike
 
 from app.charts.common.axes import Axis, open_canvas
-from app.charts.common.base import draw_level, source, tabulated
+from app.charts.common.base import source, tabulated
 from app.charts.common.sketch import draw_guess
 from app.views import palette
 from app.views.frames import Frame, data, drawn_once
@@ -24,7 +24,7 @@ class Series:
     heading: str  # with its unit
     colour: str
     style: Literal["solid", "dashed", "dotted", "dots", "rings", "specks"] = "solid"
-    is_answer: bool = False  # to a guess that is made on the chart; its mark along x is one too
+    is_answer: bool = False  # if so, it and the chart's mark are hidden until the reader guesses
 
 
 def series_frame(
@@ -56,7 +56,8 @@ def _chart(name: str, x_heading: str, series: tuple[Series, ...]) -> figure:
     plot = open_canvas(name)
     mark = source(f"{name}.mark", "x")
     answer = [plot.vspan("x", source=mark, line_color=palette.INK, line_alpha=0.5)]
-    draw_level(plot, f"{name}.level")
+    level = source(f"{name}.level", "y")
+    plot.hspan("y", source=level, line_color=palette.MUTED, line_dash=[2, 3], line_width=1.5)
     headings = {"x": x_heading} | {f"y{n}": one.heading for n, one in enumerate(series)}
     numbers = tabulated(source(f"{name}.data", "placed", *headings), headings)
     for number, one in enumerate(series):

@@ -30,13 +30,8 @@ def label_layers(
     """The lines, and the names in a font of that many `points`."""
 
     def at(shares: np.ndarray) -> list[float]:
-        places = (
-            np.interp(share, (0, 1), axis.ends)
-            for share, axis in zip(shares, (across, up), strict=True)
-        )
-        return [
-            axis.values_at([place])[0] for place, axis in zip(places, (across, up), strict=True)
-        ]
+        pairs = zip(shares, (across, up), strict=True)
+        return [axis.values_at([np.interp(share, (0, 1), axis.ends)])[0] for share, axis in pairs]
 
     lines = hv.Segments([(*at(one.dot), *at(one.edge)) for one in labels], [*columns, "x1", "y1"])
     names = hv.Labels([(*at(one.centre), one.text) for one in labels], columns, "name")

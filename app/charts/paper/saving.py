@@ -105,10 +105,8 @@ class _Canvas(FigureCanvasAgg):
 def _fonts_for(texts: Iterable[str]) -> tuple[list[str], list[str]]:
     """Font families that together have the letters, and the texts with one that none has."""
     names = list(dict.fromkeys(texts))
-    families, wanted = (
-        [],
-        {ord(letter) for name in names for letter in name if letter.isprintable()},
-    )
+    wanted = {ord(letter) for name in names for letter in name if letter.isprintable()}
+    families = []
     usual = font_manager.findfont("DejaVu Sans")
     others = sorted(font.fname for font in font_manager.fontManager.ttflist)
     for font in map(font_manager.get_font, [usual, *others]):

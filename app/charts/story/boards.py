@@ -73,10 +73,8 @@ def lists(
 ) -> Scene:
     """The models in the exam's order and in that of real success, each joined to itself. Only the
     `named` ones, which the reader has met, bear their name and their colour."""
-    rows, merit = (
-        {name: card[name] for name in names},
-        dict(zip(card.names, card.merit(exam), strict=True)),
-    )
+    rows = {name: card[name] for name in names}
+    merit = dict(zip(card.names, card.merit(exam), strict=True))
     # The real order is the same beside every exam. Its ties do not cross held-out error's lines.
     by_success = sorted(names, key=lambda name: (-rows[name]["real"], rows[name]["held_out"]))
     by_exam = sorted(by_success, key=lambda name: -merit[name])

@@ -87,9 +87,9 @@ def nudge(roll: Roll, side: str, delay: float = 0) -> Scene:
     return [arrow(f"nudge {side} {roll.launch}", side, _origin(roll), roll.nudge * _ARROW, delay)]
 
 
-def imagined(ending: ArrayLike, side: str, radius: float = _RING, delay: float = 0) -> Scene:
+def imagined(ending: ArrayLike, side: str, delay: float = 0) -> Scene:
     kind = f"ring {side} outside" if is_outside(ending) else f"ring {side}"
-    return [dot(f"imagined {side}", kind, _in_sight(ending), radius, delay)]
+    return [dot(f"imagined {side}", kind, _in_sight(ending), _RING, delay)]
 
 
 def is_outside(ending: ArrayLike) -> bool:
@@ -140,7 +140,7 @@ def crowd_seconds(rolls: Sequence[Roll]) -> float:
     return rolls[0].path[-1, 0] / _PACE
 
 
-def twice(goal: Goal, imagined: Floats, real: Floats) -> Scene:
+def imagined_beside_real(goal: Goal, imagined: Floats, real: Floats) -> Scene:
     """The far half of the yard, with the endings as imagined, and beside it as they are."""
     half, centre = physics.WIDTH / 2, (goal.x, goal.y)
     divide = _place([(half, 0), (half, physics.HEIGHT)])

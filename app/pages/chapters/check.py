@@ -56,7 +56,7 @@ class CheckPage(Page):
     )
     imagined = _belief(
         "A model that expects nearly all of its picks to hit will see most of them hit.",
-        lambda: census.run().mean_success()["real"][-1] > 0.5,
+        lambda: census.run().mean_success_at()["real"] > 0.5,
     )
     safe = _belief(
         f"{CLEAN} launches without a failure show that a model fails less than once in {CLEAN}.",
@@ -105,7 +105,7 @@ def _facts() -> Mapping[str, Any]:
         "sums": _SUMS,
         "small": SMALL,
         "view": f"usual goal, K = {census.K}",
-        "means": {kind: curve[-1] for kind, curve in study.mean_success().items()},
+        "means": study.mean_success_at(),
         "clean": CLEAN,
         "clean_bound": price.failure_bound(CLEAN),
         "clean_chance": price.chance_of_clean_run(0.02, CLEAN),
@@ -118,10 +118,8 @@ def _facts() -> Mapping[str, Any]:
 @functools.cache
 def _evidence() -> dict[str, Frame]:
     study, rates = census.run(), np.linspace(0, 0.05, 51)
-    measured, true = (
-        100
-        * np.array([[side.mean() for side in curse.run().winners(size)] for size in blocks.SIZES]).T
-    )
+    winners = [curse.run().winners(size) for size in blocks.SIZES]
+    measured, true = 100 * np.array([[side.mean() for side in pair] for pair in winners]).T
     chances = [100 * price.chance_of_clean_run(rate, CLEAN) for rate in rates]
     return {
         "error": winners_frame("error-chart", study),

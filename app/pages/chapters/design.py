@@ -9,7 +9,7 @@ import zoo
 from app.charts.chapters.design import reach_frame, trials_frame
 from app.charts.common.axes import Axis
 from app.charts.common.crossing import crossing_chart, crossing_frame
-from app.charts.common.rows import rows_chart, rows_frame, strip_heights
+from app.charts.common.rows import rows_chart, rows_frame, strip_heights, strips_frame
 from app.charts.common.yard import goal_data
 from app.pages.zoo_state import GoalField
 from app.views import formats
@@ -136,17 +136,13 @@ class DesignPage(Page):
         if not self.checked:
             return {"check": ""}
         exams = {**_KNOWN, self.exam: "your exam"}
-        shares = np.array([untuned.run().good_share(exam) for exam in exams])
-        seeds = [*untuned.SEEDS] * len(exams)
-        details: list[Any] = [np.repeat([*exams.values()], shares.shape[1]), seeds]
-        details.append((100 * shares.ravel()).round(1))
+        shares = 100 * np.array([untuned.run().good_share(exam) for exam in exams])
         across = Axis(f"share of the yard with τ ≥ {design.GOOD_TAU} (%)", 0, 100)
-        heights = strip_heights(*shares.shape).ravel()
         yours = untuned.run().good_share(self.exam)
         return {
             "check": self.passage("check", yours, median(yours), untuned.SEEDS),
             "zoos": rows_chart("zoos", ("Exam", "Zoo", "Share of the yard (%)")),
-            **rows_frame("zoos", across, [*exams.values()], details[-1], heights, details),
+            **strips_frame("zoos", across, [*exams.values()], untuned.SEEDS, shares.round(1)),
         }
 
     @part

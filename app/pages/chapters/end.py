@@ -43,15 +43,15 @@ class EndPage(Page):
 
 @functools.cache
 def _facts() -> Mapping[str, Any]:
-    study, obeyed = census.run(), untuned.run()
+    study, advised = census.run(), untuned.run()
     taus = {goal: study.median_taus(goal) for goal in census.GOALS}
     return {
         "advice": untuned.ADVICE,
         "strategies": untuned.STRATEGIES,
-        "success": {strategy: obeyed.success(strategy) for strategy in untuned.STRATEGIES},
-        "best": dict(zip(census.GOALS, obeyed.best.mean(axis=0).tolist(), strict=True)),
+        "success": {strategy: advised.success(strategy) for strategy in untuned.STRATEGIES},
+        "best": dict(zip(census.GOALS, advised.best.mean(axis=0).tolist(), strict=True)),
         "zoos": len(untuned.SEEDS),
-        "means": {kind: curve[-1] for kind, curve in study.mean_success().items()},
+        "means": study.mean_success_at(),
         "most_k": census.BUDGETS[-1],
         "fifteen_points": price.launches_to_tell(BETTER, WORSE),
         "labels": LABELS,

@@ -9,7 +9,7 @@ from scipy.special import ndtri, stdtr
 from app.charts.chapters.winners import winners_frame
 from app.charts.common.axes import Axis
 from app.charts.common.crossing import crossing_chart, crossing_frame
-from app.charts.common.rows import rows_chart, rows_frame, strip_heights
+from app.charts.common.rows import rows_chart, strips_frame
 from app.charts.common.series import Series, series_frame
 from app.pages.zoo_state import budget_field, preset_field
 from app.views import formats, palette
@@ -24,6 +24,7 @@ from courtyard.world.goals import goal_words
 from courtyard.world.task import LESSON_K
 from zoo import EXAMS, LESSON
 from zoo.experiments import median
+from zoo.ridge import MEMBERS
 from zoo.studies import blocks, census
 
 _EXAMS = {exam.key: exam for exam in EXAMS}
@@ -42,10 +43,10 @@ def _how_often_the_lowest_error_wins() -> str:
     return list(_HOW_OFTEN)[np.searchsorted([0, 1 / 3, 2 / 3], share)]
 
 
-def _calibrated_coverage(members: int = 4) -> float:
+def _calibrated_coverage() -> float:
     """The coverage exam's mark if the truth is drawn just as the members are: Student's t."""
-    width = ndtri(0.95) * np.sqrt((members - 1) / (members + 1))
-    return float(2 * stdtr(members - 1, width) - 1)
+    width = ndtri(0.95) * np.sqrt((MEMBERS - 1) / (MEMBERS + 1))
+    return float(2 * stdtr(MEMBERS - 1, width) - 1)
 
 
 class LadderPage(Page):
@@ -80,15 +81,12 @@ class LadderPage(Page):
     @part
     def zoos(self) -> Frame:
         taus, medians = self._taus, census.run().median_taus(self.goal, self.k)
-        exams, seeds = np.repeat(list(_EXAMS), len(census.SEEDS)), [*census.SEEDS] * len(_EXAMS)
-        x, y = taus.ravel().round(3), strip_heights(*taus.shape).ravel()
-        details: list[Any] = [[NAMES[exam] for exam in exams], seeds, x]
-        picks = [f"{exam} {seed}" for exam, seed in zip(exams, seeds, strict=True)]
+        links = [f"{exam} {seed}" for exam in _EXAMS for seed in census.SEEDS]
         across = Axis("τ with real success", -1, 1)
         without = dict(zip(_EXAMS, np.isnan(taus).sum(axis=1).tolist(), strict=True))
         return {
             "zoos": rows_chart("zoos", ("Exam", "Zoo", "τ"), _COUNT_THIS_DOT),
-            **rows_frame("zoos", across, list(NAMES.values()), x, y, details, picks),
+            **strips_frame("zoos", across, [*NAMES.values()], census.SEEDS, taus.round(3), links),
             "zoos.marks": data(x=median(taus), y=range(len(EXAMS))),
             "zoos.rule": data(x=[0]),
             "zoos.key": "" if medians else self.passage("all_tie", self.k),
@@ -99,12 +97,10 @@ class LadderPage(Page):
     @part
     def launches(self) -> Frame:
         study, view, sizes = blocks.run(), (self.goal, self.k), blocks.EXAM_SIZES
-        best, taus, enough = (
-            study.best_cheap(*view),
-            study.real(*view),
-            study.launches_to_win(*view),
-        )
+        best, taus = study.best_cheap(*view), study.real(*view)
+        enough = study.launches_to_win(*view)
         bar = [study.cheap(*view)[best]] if best else []
+        level = (bar or [np.nan]) * len(sizes)
         return {
             **series_frame(
                 "launches",
@@ -113,8 +109,7 @@ class LadderPage(Page):
                 sizes,
                 {
                     Series("τ of real launches", palette.INK, "dots"): list(taus.values()),
-                    Series("τ of the best cheap exam", palette.MUTED, "dotted"): len(sizes)
-                    * (bar or [np.nan]),
+                    Series("τ of the best cheap exam", palette.MUTED, "dotted"): level,
                 },
                 mark=[enough] if enough else [],
             ),

@@ -41,7 +41,7 @@ def by_exam(values: Floats) -> dict[str, float]:
 
 
 def _backwards_by_half() -> dict[str, float]:
-    """Held-out error's, in the first zoo."""
+    """The share of each half of the yard in which held-out error ranks backwards."""
     is_backwards, is_left = uses(_FIRST_ZOO).taus[:, 0] < 0, goal_map.CENTRES[:, 0] < WIDTH / 2
     return {"left": is_backwards[is_left].mean(), "right": is_backwards[~is_left].mean()}
 
@@ -119,15 +119,10 @@ class MapPage(ZooState):
             taus, real = found.taus[cell].tolist(), found.real[cell]
             square = goal_map.CENTRES[cell].tolist()
         best = list(compress(zoo.LESSON, real == real.max()))
-        top = np.nanmax([-2, *np.array(taus, float)])
-        leaders = {
-            "exam": list(compress(NAMES.values(), np.array(taus, float) == top)),
-            "model": best,
-        }
-        where, both = (
-            self.passage("at", self.goal, square),
-            self._of_both_maps(np.array(taus, float)),
-        )
+        known = np.array(taus, float)
+        is_top = known == np.fmax.reduce(known)
+        leaders = {"exam": list(compress(NAMES.values(), is_top)), "model": best}
+        where, both = self.passage("at", self.goal, square), self._of_both_maps(known)
         link = f"?zoo={self.zoo}&goal={self.goal}&k={self.k}&exam={self.exam}"
         return {
             **{f"{name}.goal": goal_data(self.goal) for name in ("map", "shared")},

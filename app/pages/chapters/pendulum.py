@@ -7,7 +7,7 @@ import numpy as np
 
 from app.charts.chapters.pendulum import logged, rankings, swinging
 from app.charts.common.axes import Axis
-from app.charts.common.rows import rows_chart, rows_frame, strip_heights
+from app.charts.common.rows import rows_chart, strips_frame
 from app.views.fields import IntegerField, Tabs
 from app.views.frames import Frame, data
 from app.views.guesses import SKIP, Guess
@@ -90,15 +90,10 @@ class PendulumPage(Page):
     def taus(self) -> Frame:
         study, names = pendulum.run(), list(_TESTS.values())
         taus = np.array([study.taus(test) for test in _TESTS])
-        x, y = taus.ravel().round(3), strip_heights(*taus.shape).ravel()
-        details: list[Any] = [
-            np.repeat(names, RETRAININGS),
-            [*range(1, RETRAININGS + 1)] * len(names),
-            x,
-        ]
+        across, zoos = Axis("τ with the real return", -1, 1), range(1, RETRAININGS + 1)
         return {
             "taus": rows_chart("taus", ("Test set", "Zoo", "τ")),
-            **rows_frame("taus", Axis("τ with the real return", -1, 1), names, x, y, details),
+            **strips_frame("taus", across, names, zoos, taus.round(3)),
             "taus.marks": data(x=taus.mean(axis=1), y=range(len(names))),
             "taus.rule": data(x=[0]),
         }

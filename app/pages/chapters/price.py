@@ -11,7 +11,7 @@ from app.charts.chapters.endings import Balls, endings_frame
 from app.charts.chapters.pile import pile_frame
 from app.charts.common.axes import Axis
 from app.charts.common.rows import rows_chart, rows_frame, strip_heights
-from app.charts.common.scatter import ranking_chart, ranking_frame
+from app.charts.common.scatter import ranking_frame
 from app.charts.common.series import Series, series_frame
 from app.views import formats, palette
 from app.views.fields import Amount, IntegerField, Tabs
@@ -33,8 +33,8 @@ _SIMULATED = Series("Simulated (%)", palette.ACCENT, "rings", is_answer=True)
 _COUNTS = [1, 3, 10, 20, 30, 50, 100, 200, 300, 500, 1000, 3000, 10_000]
 
 
-def _percentage(default: float, label: str, low: float = 0, high: float = 100) -> Amount:
-    return Amount(default, label, (low, high), range(int(np.ceil(low)), int(high) + 1), "%")
+def _percentage(default: float, label: str) -> Amount:
+    return Amount(default, label, (0, 100), range(101), "%")
 
 
 class PricePage(Page):
@@ -122,14 +122,14 @@ class PricePage(Page):
                 power,
             ),
             "on-tell": self.passage(
-                "on_tell", p1, p2, alpha, power, needed, exactly, found, simulations.RUNS
+                "on_tell", p1, p2, power, needed, exactly, found, simulations.RUNS
             ),
         }
 
     @part
-    def unbroken(self) -> Frame:
+    def clean_run(self) -> Frame:
         bound = price.failure_bound(self.clean)
-        digits = 2 - math.floor(math.log10(100 * bound))  # three that count
+        digits = 2 - math.floor(math.log10(100 * bound))  # decimals, for three significant digits
         rates = np.linspace(0, min(2 * bound, 1), 61).tolist()
         chance = functools.partial(price.chance_of_clean_run, launches=self.clean)
         simulate = functools.partial(simulations.simulated_clean_runs, launches=self.clean)
@@ -260,11 +260,11 @@ def _formula_and_simulation(
 def _studies() -> Frame:
     copies, winners = retrains.run(), curse.run()
     errors, success = copies.held_out, 100 * copies.success
-    details = [
-        [str(seed) for seed in retrains.SEEDS],
-        [formats.metres(error) for error in errors],
-        [formats.percent(share, 1) for share in copies.success],
-    ]
+    details = {
+        "Trained as in zoo": [str(seed) for seed in retrains.SEEDS],
+        "Held-out error": [formats.metres(error) for error in errors],
+        "Success": [formats.percent(share, 1) for share in copies.success],
+    }
     across = Axis.around(errors, "held-out error (m)", lower_is_better=True)
     up, labels = Axis.around(success, "real success (%)"), [""] * len(errors)
     sizes = np.geomspace(blocks.SIZES[0], blocks.SIZES[-1], 24).round().astype(int)
@@ -272,7 +272,6 @@ def _studies() -> Frame:
     measured = [100 * winners.flattery(n) if n in blocks.SIZES else np.nan for n in sizes]
     law = [100 * winners.law(size) for size in sizes]
     return {
-        "retrains": ranking_chart("retrains", ("Trained as in zoo", "Held-out error", "Success")),
         **ranking_frame(
             "retrains", across, up, errors, success, labels, details, [int(errors.argmin())]
         ),

@@ -131,7 +131,7 @@ class WhyPage(ZooState):
         )
 
     @part
-    def held(self) -> Frame:
+    def held_out_map(self) -> Frame:
         return {**still_map("held", WhyPage.zoo, "tau", "held_out"), "held.title": ""}
 
     @part
@@ -146,7 +146,7 @@ class WhyPage(ZooState):
             "use": disc_chart("use", "Launches hit"),
             **counts_frame("use", study.nudges[: self.k], counts, hits.GENTLE),
             "use.key": "" if counts.any() else self.passage("no_hits"),
-            "on-use": self.passage("on_use", counts.sum(), share, hits.GENTLE, real),
+            "on-use": self.passage("on_use", counts.sum(), share, real),
         }
 
     @part
@@ -182,7 +182,7 @@ class WhyPage(ZooState):
                 },
             ),
             "windy": f"{self.wind:g} m/s²",
-            "on-wind": self.passage("on_wind", self.wind, confounder.effect(self.wind)),
+            "on-wind": self.passage("on_wind", confounder.effect(self.wind)),
         }
 
     @part
@@ -191,17 +191,16 @@ class WhyPage(ZooState):
         return {**search_frame("search", vars(plan)), "aim": goal_words(self.goal)}
 
     @part
-    def everyone(self) -> Frame:
+    def search_of_all_models(self) -> Frame:
         return search_frame("everyone", census.run().mean_success())
 
     @part
     def budget(self) -> Frame:
-        means = census.run().mean_success()
         mark = data(x=np.log10([self.k]))
         return {
             "search.mark": mark,
             "everyone.mark": mark,
-            "on-search": self.passage("on_search", {n: v[self.k - 1] for n, v in means.items()}),
+            "on-search": self.passage("on_search", census.run().mean_success_at(self.k)),
         }
 
     @part

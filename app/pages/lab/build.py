@@ -106,7 +106,7 @@ class BuildPage(BoardPage, RecipeState):
         shares = np.append(success, level)
         labels = [*(f"{OWN}, luck {luck}" for luck in lucks), other]
         return {
-            "spread": self.passage("spread", OWN, success, other, level),
+            "spread": self.passage("spread", success, other, level),
             "retrains": rows_chart("retrains", ("Model", "Real success")),
             **rows_frame(
                 "retrains",

@@ -5,15 +5,16 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 import courtyard
 from app.audit.formats import CHARTS, FIGURE_TYPES, FORMATS, available
 from app.audit.report import ROLES
 from app.charts.audit.marks import Cloud, Intervals
 from app.charts.common.rows import rows_chart, rows_frame
-from app.charts.common.scatter import ranking_chart, ranking_frame
+from app.charts.common.scatter import ranking_frame
 from app.pages.tools.audit_files import reserved
-from app.pages.tools.audit_memory import Room, download_bytes
+from app.pages.tools.audit_memory import AnswerMemory, download_bytes
 from app.pages.tools.audit_table import (
     JOINED_ROLES,
     PAGE_ROLES,
@@ -86,19 +87,10 @@ class AuditPage(TableState):
         table, is_own = self.table, bool(self.files or self.had_upload)
         if isinstance(table, str):
             return {"preview": ""}
-        shown = [(table, 0, PAGE_ROLES)]
+        grids = [(table.columns, _first_rows(table), 0, PAGE_ROLES)]
         if self.joined_columns:
-            shown.append(
-                (self.files.proxies[[*self.joined_columns]], len(table.columns), JOINED_ROLES)
-            )
-        grids = [
-            (
-                one.columns,
-                [[*map(label, row)] for row in one[:_PREVIEW_ROWS].to_numpy(object)],
-                *rest,
-            )
-            for one, *rest in shown
-        ]
+            joined = self.files.proxies[[*self.joined_columns]]
+            grids.append((joined.columns, _first_rows(joined), len(table.columns), JOINED_ROLES))
         return {
             "preview": self.passage("preview", self.source, table, grids, [*self.roles], is_own)
         }
@@ -182,11 +174,10 @@ class AuditPage(TableState):
             return {}
         group, cloud = self._group, Cloud.of(self._group, self._proxy)
         outcome = "Real outcome (%)" if group.results.real.is_rate else "Real outcome"
-        details = [cloud.names, _plain(cloud.x), _plain(cloud.y)]
+        details = {"Model": cloud.names, "Proxy": _plain(cloud.x), outcome: _plain(cloud.y)}
         dots = cloud.x, cloud.y, cloud.labels, details, cloud.winners
         bars = ~np.isnan(cloud.low)
         return {
-            "ranking": ranking_chart("ranking", ("Model", "Proxy", outcome)),
             **ranking_frame("ranking", cloud.across, cloud.up, *dots),
             "ranking.bars": data(
                 x=cloud.across.place(cloud.x)[bars], low=cloud.low[bars], high=cloud.high[bars]
@@ -224,7 +215,7 @@ class AuditPage(TableState):
     def _auditor(self) -> Auditor:
         """It outlives a change of roles, and so redoes only what that affects."""
         assert not isinstance(self.table, str)
-        return Auditor(self.table, Room)
+        return Auditor(self.table, AnswerMemory)
 
     @derived
     def _asked(self) -> tuple[Auditor, Question]:
@@ -266,7 +257,9 @@ class AuditPage(TableState):
         shaped, question = read(table, Question(**asked), layout, SERVER)
         if shaped is table:
             return self._auditor, question
-        return Auditor(reserved(shaped) if len(shaped) > len(table) else shaped, Room), question
+        return Auditor(
+            reserved(shaped) if len(shaped) > len(table) else shaped, AnswerMemory
+        ), question
 
     @derived
     def _answer(self) -> Audit | str:
@@ -305,6 +298,10 @@ class AuditPage(TableState):
         return self.proxy_options()[self.proxy]
 
 
+def _first_rows(table: pd.DataFrame) -> list[list[str]]:
+    return [[*map(label, row)] for row in table[:_PREVIEW_ROWS].to_numpy(object)]
+
+
 def _race_link(answer: Audit) -> str | None:
     """The tally's set-up for the advised race, if a tally can keep it."""
     race = answer.next_race
@@ -323,7 +320,7 @@ def _intervals(name: str, rows: Intervals, headings: tuple[str, ...]) -> Frame:
         f"{name}.spans": data(low=rows.low, high=rows.high, y=y),
         f"{name}.marks": data(x=rows.ceiling, y=y),
         f"{name}.faint": data(x=rows.faint[0], y=rows.faint[1]),
-        f"{name}.rule": data(x=[0] * is_tau),
+        f"{name}.rule": data(x=[0] if is_tau else []),
     }
 
 

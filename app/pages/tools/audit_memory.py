@@ -11,7 +11,7 @@ from courtyard.results.audit import Size
 from courtyard.results.tables import SERVER
 
 
-def held_bytes(size: Size) -> int:
+def answer_bytes(size: Size) -> int:
     """Of the answer, the work behind it and the page that shows it."""
     return (
         200_000
@@ -33,7 +33,7 @@ def download_bytes(size: Size) -> int:
     )
 
 
-class Room:
+class AnswerMemory:
     """Memory for one answer, which is reserved for as long as this lives."""
 
     def __init__(self, size: Size) -> None:
@@ -42,4 +42,4 @@ class Room:
                 f"The answer would be {times + 0.05:,.1f} times as large as this page can hold. "
                 f"Keep fewer tasks, models or proxies, or shorten their names. {SERVER.cure}"
             )
-        weakref.finalize(self, Reservation(UPLOADS, held_bytes(size)).release)
+        weakref.finalize(self, Reservation(UPLOADS, answer_bytes(size)).release)

@@ -19,7 +19,7 @@ def upgraded(record: Any) -> Any:
                 record |= _QUESTIONS_0_2.get(key, {})
     match record:
         case {"key": "game", "votes": [dict(ballots)]}:
-            # Both began a game's moves with "C", and left them empty if there were none.
+            # Versions 0.2.0 and 0.3.0 began a game's moves with "C", or left them empty.
             moves = {voter: str(text).removeprefix("C ") for voter, text in ballots.items() if text}
             return {**record, "votes": [moves]}
         case {"question": {"choices": dict(choices), **question}}:
