@@ -25,6 +25,7 @@ from courtyard.checks import InputError, one_of, parsed
 from courtyard.world.goals import Goal
 from courtyard.world.task import BENCHMARK
 from zoo import Zoo
+from zoo.zoo import OPENING_ZOO
 
 _LAYOUT = [option for option in pn.viewable.Layoutable.param if option != "name"]
 _WIDE = {"sizing_mode": "stretch_width", "margin": 0}
@@ -81,7 +82,7 @@ class Board(BoardState, pn.viewable.Layoutable, pn.viewable.Viewer):
     """
 
     given = Private(None, precedence=-1)
-    zoo = _ZooNumber(BoardState.fields()["zoo"].default, "Zoo")
+    zoo = _ZooNumber(OPENING_ZOO, "Zoo")
     goal = _Goal()
     card = Private(None, constant=True, precedence=-1, doc="The present scorecard.")
 

@@ -8,7 +8,7 @@ from courtyard import checks
 from courtyard.checks import InputError
 from courtyard.world.goals import SERIES_GOAL, Goal
 from courtyard.world.logs import Log
-from courtyard.world.task import MAX_K
+from courtyard.world.task import MAX_K, USUAL_K
 from zoo.entrants import Entrant, intervention_set, trained
 from zoo.exams import EXAMS, Exam, Sitting
 from zoo.models import Model, OwnModel, checked_log
@@ -17,6 +17,7 @@ from zoo.recipe_files import LESSON
 from zoo.recipes import Recipe, new_name
 from zoo.scorecard import Scorecard
 
+OPENING_ZOO = 2  # the one that the lesson shows first, and whose numbers it quotes
 _OTHER_COLUMNS = ("model", "launch", "hit", "trials", "real", "selection", "beyond_log")
 
 
@@ -38,7 +39,7 @@ class Zoo:
         """The trials that the named model learnt from."""
         return self._recipe(name).training_log(self.seed)
 
-    def grade(self, k: int = 64, goal: Goal | str = SERIES_GOAL) -> Scorecard:
+    def grade(self, k: int = USUAL_K, goal: Goal | str = SERIES_GOAL) -> Scorecard:
         """Sit every model for every exam and for the decision.
 
         Args:
@@ -129,7 +130,7 @@ class Zoo:
         return recipe
 
 
-def train(seed: int = 2, recipes: Mapping[str, Recipe] = LESSON) -> Zoo:
+def train(seed: int = OPENING_ZOO, recipes: Mapping[str, Recipe] = LESSON) -> Zoo:
     """Train a zoo of world models.
 
     Args:

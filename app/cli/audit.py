@@ -9,9 +9,7 @@ from typing import Any
 import courtyard
 from app.audit.formats import CHARTS, FORMATS
 from app.cli import Commands
-from app.cli._options import Once
-from app.cli._table_options import add_table_options, table_options
-from app.cli.price import share
+from app.cli._options import Once, add_table_options, share, table_options
 from courtyard.checks import InputError
 from courtyard.files import write_whole
 from courtyard.formatting import listed

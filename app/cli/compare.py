@@ -4,9 +4,7 @@ import functools
 from argparse import Namespace
 
 from app.cli import Commands
-from app.cli._options import Once
-from app.cli._table_options import add_table_options, table_options
-from app.cli.price import count, rate
+from app.cli._options import Once, add_table_options, count, rate, table_options
 from courtyard.pacing import paced
 
 _PASSED_ON = "model", "real", "trial_id", "by", "limit", "alpha"

@@ -2,13 +2,11 @@
 
 import json
 import math
-import re
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from decimal import Decimal
+from argparse import ArgumentParser, Namespace
 from typing import Any
 
 from app.cli import Commands
-from courtyard.checks import parsed
+from app.cli._options import count, rate
 from courtyard.pacing import paced
 
 
@@ -126,33 +124,6 @@ def run_judge(arguments: Namespace) -> None:
         f"(the formula gives about {episodes:,.{int(episodes < 100)}f})."
     )
     _answer(arguments, sentence, episodes=episodes, enough=whole, seen=seen)
-
-
-def share(text: str) -> float | str:
-    """The number in "0.55", "0,55" or "55%", or else the text, to be refused with its range."""
-    try:
-        number = Decimal(text.replace(",", ".").strip().removesuffix("%"))
-        value = float(number / 100 if "%" in text else number)
-    except (ArithmeticError, ValueError):
-        return text
-    return value if math.isfinite(value) else text
-
-
-def rate(text: str) -> float | str:
-    """A `share`, but a percentage that lacks its sign is told how to write it."""
-    value = share(text)
-    if isinstance(value, float) and 1 < value <= 100:
-        raise ArgumentTypeError(
-            f"must be a number from 0 to 1. For {value:g} %, write {value / 100:g} or {value:g}%"
-        )
-    return value
-
-
-def count(text: str) -> int | str:
-    """The number in "1000", "1,000" or "1e3", or else the text, to be refused with its range."""
-    if re.fullmatch(r"\d{1,3}\.000", text):
-        raise ArgumentTypeError(f"write {text[:-4]} or {text[:-4]}000, whichever you mean")
-    return parsed(text)
 
 
 def _add_two_rates(parser: ArgumentParser) -> None:

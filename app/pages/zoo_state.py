@@ -8,8 +8,9 @@ import zoo as core
 from app.views.fields import Choice, Field, IntegerField, Seed, Tabs, doubling
 from app.views.page import Page, derived, summary
 from courtyard.world.goals import PRESETS, SERIES_GOAL, Goal, goal_name
-from courtyard.world.task import LESSON_K, MAX_K
+from courtyard.world.task import LESSON_K, MAX_K, USUAL_K
 from zoo import Scorecard, Zoo
+from zoo.zoo import OPENING_ZOO
 
 _sweeps: WeakValueDictionary[Hashable, Scorecard] = WeakValueDictionary()  # those in use
 
@@ -37,7 +38,7 @@ class GoalField(Field):
 
 def budget_field(largest: int = MAX_K) -> IntegerField:
     return IntegerField(
-        64, "K", (1, largest), doubling(1, largest), doc="nudges imagined per launch"
+        USUAL_K, "K", (1, largest), doubling(1, largest), doc="nudges imagined per launch"
     )
 
 
@@ -61,7 +62,7 @@ class ZooState(Page):
     goals: Mapping[str, Goal] = PRESETS  # those that have a button
     given: Zoo | None = None  # a user's own zoo, for the pages that can show one
 
-    zoo = Seed(2, "Zoo", "which training")
+    zoo = Seed(OPENING_ZOO, "Zoo", "which training")
     goal = GoalField()
     k = budget_field()
 

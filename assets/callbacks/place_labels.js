@@ -1,13 +1,13 @@
 // Put each label on the nearest free spot around its point, with a leader line if that is far.
 const GAPS = [0, 8, 16, 26, 38, 52, 70, 95] // pixels from a point to its label
 const TURNS = [0, 8, 12, 4, 14, 2, 10, 6, 15, 1, 9, 7, 13, 3, 11, 5].map((n) => (n * Math.PI) / 8)
-const WAYS = TURNS.map((turn) => ({ dx: Math.cos(turn), dy: Math.sin(turn) }))
-const WAYS_ROUND = Array.from({ length: 25 }, (_, n) => ({ dx: Math.cos((n * Math.PI) / 12), dy: Math.sin((n * Math.PI) / 12) }))
-const MISLEADING = 20 // pixels of leader that it is worth to keep a label nearest to its own dot
-const CROSSING = 120 // and to keep a leader off other labels and dots
+const DIRECTIONS = TURNS.map((turn) => ({ dx: Math.cos(turn), dy: Math.sin(turn) }))
+const AROUND_A_RIM = Array.from({ length: 25 }, (_, n) => ({ dx: Math.cos((n * Math.PI) / 12), dy: Math.sin((n * Math.PI) / 12) }))
+const MISLEADING_COST = 20 // in pixels of leader line: of a label that lies nearer to another dot than to its own
+const CROSSING_COST = 120 // of a leader that crosses another label or dot
 const WORD_SPACE = 10 // pixels between two labels in a row, or they would read as one
 const MOST_OBSTACLES = 300 // a cloud of more dots is written over, or no label would find a place
-const PATIENCE = 300 // placings of a label, after which the best arrangement so far will do
+const MOST_PLACINGS = 300 // placings of a label, after which the best arrangement so far will do
 const ruler = document.createElement("canvas").getContext("2d")
 // As a chart is first drawn, Bokeh loads and runs this module once for each input. They all ask for
 // the same placing, and can share nothing but the models.
@@ -32,7 +32,7 @@ function* spotsAround(dot, size) {
   const { halfWidth, halfHeight } = size
   const grown = { halfWidth: halfWidth + dot.room, halfHeight: halfHeight + dot.room }
   for (const gap of GAPS) {
-    for (const { dx, dy } of WAYS) {
+    for (const { dx, dy } of DIRECTIONS) {
       const distance = edge(grown, dx, dy) + gap + 0.01
       const length = distance - edge(size, dx, dy)
       const tip = { x: dot.x + dx * length, y: dot.y + dy * length }
@@ -74,7 +74,7 @@ function arrange(dots) {
     if (!spot) return { dot, spot, cost: 1e9 / (1 + dot.order) }
     boxes.push(spot)
     leaders.push(...lineOf(dot, spot.tip))
-    return { dot, spot, cost: (spot.cost / (1 + dot.group) + (clear ? 0 : CROSSING)) ** 2 }
+    return { dot, spot, cost: (spot.cost / (1 + dot.group) + (clear ? 0 : CROSSING_COST)) ** 2 }
   })
 }
 
@@ -84,7 +84,7 @@ function closest(dots) {
   let [labels, best] = [arrange(dots), null]
   for (let round = 0; ; round++) {
     if (!best || total(labels) < total(best)) best = labels
-    if (!total(best) || round * dots.length >= PATIENCE) return best
+    if (!total(best) || round * dots.length >= MOST_PLACINGS) return best
     const worst = labels.reduce((one, other) => (other.cost > one.cost ? other : one))
     labels = arrange([worst, ...labels.filter((label) => label !== worst)].map(({ dot }) => dot))
   }
@@ -98,7 +98,7 @@ function boxesOf({ glyph, data_source: { data } }, at) {
   const between = (starts, ends) => ends.flatMap((end, row) => [square(end, 1), ...lineOf(starts[row], end)])
   if (glyph.type === "Scatter") return points("x", "y").map((centre) => square(centre, glyph.size.value / 2))
   if (glyph.type === "Segment") return between(points("x0", "y0"), points("x1", "y1"))
-  const rim = () => WAYS_ROUND.map(({ dx, dy }) => at(data.x[0] + dx * data.radius[0], data.y[0] + dy * data.radius[0]))
+  const rim = () => AROUND_A_RIM.map(({ dx, dy }) => at(data.x[0] + dx * data.radius[0], data.y[0] + dy * data.radius[0]))
   const path = glyph.type === "Circle" ? rim() : points("x", "y")
   return between(path, path.slice(1))
 }
@@ -145,7 +145,7 @@ function place({ plot, groups, on_top, avoid, placed, font, font_size }) {
     dot.spots = (on_top[dot.group] ? [{ ...size, x, y: dot.y, tip: dot, gap: 0 }] : [...near, ...far]).filter(isClear)
     for (const spot of dot.spots) {
       const own = gapTo(spot, dot) - dot.rim
-      spot.cost = spot.gap + (owners.some((other) => gapTo(spot, other) < own - 2) ? MISLEADING : 0)
+      spot.cost = spot.gap + (owners.some((other) => gapTo(spot, other) < own - 2) ? MISLEADING_COST : 0)
     }
     dot.spots.sort((a, b) => a.cost - b.cost)
   }

@@ -1,7 +1,7 @@
 // The lecturer's side of a class. This browser holds its secret, and a record from which any server
 // process can carry it on.
 import { csvOf } from "charts/spreadsheet"
-import { all, config, dismiss, element, fieldsOf, notice, on, one, reveal, save } from "core/dom"
+import { all, config, dismiss, element, fieldsOf, isBusy, notice, on, one, reveal, save } from "core/dom"
 import * as look from "core/preferences"
 import { current, events, follow, guessesOn, link, linkedFields, setLook } from "core/state"
 import { storedObject } from "core/storage"
@@ -133,7 +133,7 @@ export function start(socket, code, key, thisTab) {
 
   // The room follows from when the invitation is first put away.
   function sendView() {
-    if (!channel.isLive || (isInviting && !stored.read().view) || arrive || one("main").ariaBusy === "true") return
+    if (!channel.isLive || (isInviting && !stored.read().view) || arrive || isBusy()) return
     const place = placeInPage(evidence, channel.clockOffset)
     const view = { page: current.page, fields: linkedFields(), guess: look.chosen.guess ?? "0", place }
     if (JSON.stringify(view) === sentView) return
@@ -256,7 +256,7 @@ export function start(socket, code, key, thisTab) {
   events.addEventListener("asked", () => (evidence = null))
   events.addEventListener("shown", () =>
     setTimeout(() => { // once the page is no longer busy
-      if (!bar.isConnected || one("main").ariaBusy === "true") return
+      if (!bar.isConnected || isBusy()) return
       const arrived = arrive
       arrive = null
       if (!pausedFor) offerQuestions()

@@ -1,5 +1,5 @@
 // A student's side of a class: follow the lecturer, vote, and play.
-import { all, config, dismiss, note, notice, on, one, urlOf } from "core/dom"
+import { all, config, dismiss, isBusy, note, notice, on, one, urlOf } from "core/dom"
 import { current, events, follow, setLook } from "core/state"
 import { storedObject } from "core/storage"
 import { Channel } from "./channel.js"
@@ -9,7 +9,7 @@ import { processOf } from "./replicas.js"
 import { bar, mount, present, stage, unmount, write } from "./stage.js"
 
 const SEARCH_EVERY = 1500 // milliseconds, or up to twice as long
-const PATIENCE = 15_000 // milliseconds for which a class that is gone keeps its slide
+const KEEP_SLIDE_FOR = 15_000 // milliseconds for which a class that is gone keeps its slide
 const BAR = `<p role="status"></p>
   <button data-student="roam">Look around</button>
   <button data-student="follow" class="primary">Follow the lecturer</button>
@@ -82,7 +82,7 @@ export function start(socket, code) {
     absentSince ||= Date.now()
     trouble = why ?? (hasJoined ? "Waiting for the lecturer …" : "Not in a class yet")
     if (!hasJoined) present(over === "absent" ? unknown(code) : JOINING)
-    else if (Date.now() - absentSince > PATIENCE) present(STOPPED)
+    else if (Date.now() - absentSince > KEEP_SLIDE_FOR) present(STOPPED)
     searchUnless(false)
     draw()
   }
@@ -111,7 +111,7 @@ export function start(socket, code) {
     notice(words)
   }
 
-  // A move waits for the connection, but for a launch: it must not be made blind, or twice.
+  // A move waits out a lost connection. A launch does not, since it must not be made blind or twice.
   function cast(move) {
     const message = { vote, move, tapped: (Date.now() + channel.clockOffset) / 1000 }
     dismiss()
@@ -149,7 +149,7 @@ export function start(socket, code) {
   }
 
   function takePlace() {
-    if (!isFollowing || view?.page !== current.page || one("main").ariaBusy === "true") return
+    if (!isFollowing || view?.page !== current.page || isBusy()) return
     one("main").style.visibility = ""
     const where = JSON.stringify([view.page, { ...view.place, playback: null }, view.fields.step, calls])
     openAs(view.place, channel.clockOffset)

@@ -12,7 +12,8 @@ from courtyard.world.physics import COAST_STEPS, advance, endings
 from courtyard.world.streams import Stream
 
 CANDIDATE_REACH = 3.0
-LESSON_K = 128
+USUAL_K = 64  # wherever no budget is named
+LESSON_K = 128  # the largest that the chapters offer
 MAX_K = 1024
 BLOCK = 64  # candidates are simulated and imagined this many at a time, when first asked for
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from zoo.recipes import Recipe
 from zoo.scorecard import Scorecard
-from zoo.zoo import train
+from zoo.zoo import OPENING_ZOO, train
 
 ENTRY = "yours"
 TARGET = 0.8
@@ -17,7 +17,7 @@ class Challenge:
     is_met: Callable[[Scorecard], bool]  # by the model named ENTRY
     solution: Recipe
     k: int
-    zoo: int = 2
+    zoo: int = OPENING_ZOO
     goal: str = "series"
 
     def grade(self, recipe: Recipe) -> Scorecard:

@@ -5,12 +5,12 @@ import functools
 import numpy as np
 
 from courtyard.world.goals import PRESETS
-from courtyard.world.task import LESSON_K, Launches, candidate_block
+from courtyard.world.task import LESSON_K, USUAL_K, Launches, candidate_block
 from zoo.entrants import Entrant
 from zoo.planner import Plan, Planner
 from zoo.recipe_files import LESSON
 
-K = 64  # the budget of a study that states no other
+K = USUAL_K
 BUDGETS = np.arange(1, LESSON_K + 1)
 GOALS, MODELS = list(PRESETS), list(LESSON)
 

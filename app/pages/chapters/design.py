@@ -26,8 +26,8 @@ from zoo.experiments import median
 from zoo.lab import design
 from zoo.lab.design import DESIGNS, HELD_OUT, INTERVENTION, NEAR_GOAL, Design
 from zoo.studies import pendulum, untuned
+from zoo.zoo import OPENING_ZOO
 
-_ZOO = 2
 _CHOICES = {
     "trials": {"own": "Each model’s own", "shared": "One shared set"},
     "keep": {f"{100 * s:g}": formats.percent(s) if s < 1 else "All" for s in design.SHARES},
@@ -45,7 +45,7 @@ _CHECK = {"checked": "1", "named": "1"}
 
 
 def _good_share(exam: Design) -> float:
-    return design.good_share(exam.taus(_ZOO))
+    return design.good_share(exam.taus(OPENING_ZOO))
 
 
 class DesignPage(Page):
@@ -59,7 +59,7 @@ class DesignPage(Page):
         name: {value: {"checked": "0"} for value in values} for name, values in _CHOICES.items()
     }
 
-    zoo = Seed(_ZOO, "Zoo", "which training")
+    zoo = Seed(OPENING_ZOO, "Zoo", "which training")
     goal = GoalField()
     model = Tabs("cautious", "Model", {name: name for name in ("narrow", "cautious", "big")})
     trials = Tabs("own", "Test trials", _CHOICES["trials"], doc="whose are they?")

@@ -26,6 +26,7 @@ from zoo import EXAMS, LESSON
 from zoo.experiments import median
 from zoo.ridge import MEMBERS
 from zoo.studies import blocks, census
+from zoo.zoo import OPENING_ZOO
 
 _EXAMS = {exam.key: exam for exam in EXAMS}
 _COUNT_THIS_DOT = """
@@ -57,7 +58,7 @@ class LadderPage(Page):
     goal = preset_field()
     k = budget_field(LESSON_K)
     exam = Choice("held_out", "Exam", NAMES)
-    zoo = IntegerField(2, "Zoo", (census.SEEDS[0], census.SEEDS[-1]), census.SEEDS)
+    zoo = IntegerField(OPENING_ZOO, "Zoo", (census.SEEDS[0], census.SEEDS[-1]), census.SEEDS)
     lowest = Guess(
         f"In how many of {len(census.SEEDS)} zoos is the model with the lowest held-out error, on"
         " its own kind of log, also the one that hits the usual goal most often?",
@@ -127,7 +128,7 @@ class LadderPage(Page):
         real, sat = study.values("real", self.goal, self.k)[zoo], np.isfinite(merit)
         link = f"?zoo={self.zoo}&exam={self.exam}&goal={self.goal}&k={self.k}"
         tau = taus[list(_EXAMS).index(self.exam), zoo]
-        offline = self.zoo == self.fields()["zoo"].default
+        offline = self.zoo == OPENING_ZOO
         return {
             "crossing": crossing_chart("crossing"),
             **crossing_frame("crossing", list(LESSON), merit, real),

@@ -24,8 +24,8 @@ from courtyard.world.task import LESSON_K, MAX_K
 from zoo.experiments import median
 from zoo.lab import goal_map
 from zoo.studies import census
+from zoo.zoo import OPENING_ZOO
 
-_FIRST_ZOO = ZooState.fields()["zoo"].default
 _TAU_KEY = [("goal", "▓", "ranks forwards"), ("bad", "▓", "– ranks backwards")]
 
 
@@ -42,7 +42,7 @@ def by_exam(values: Floats) -> dict[str, float]:
 
 def _backwards_by_half() -> dict[str, float]:
     """The share of each half of the yard in which held-out error ranks backwards."""
-    is_backwards, is_left = uses(_FIRST_ZOO).taus[:, 0] < 0, goal_map.CENTRES[:, 0] < WIDTH / 2
+    is_backwards, is_left = uses(OPENING_ZOO).taus[:, 0] < 0, goal_map.CENTRES[:, 0] < WIDTH / 2
     return {"left": is_backwards[is_left].mean(), "right": is_backwards[~is_left].mean()}
 
 
@@ -70,7 +70,7 @@ class MapPage(ZooState):
     widest = Guess(
         "Which exam ranks the models best at the most places in the yard?",
         LABELS,
-        lambda: list(NAMES)[uses(_FIRST_ZOO).shares_won.argmax()],
+        lambda: list(NAMES)[uses(OPENING_ZOO).shares_won.argmax()],
         evidence="maps",
         settings={"show": "exam", "fails": "skip"},
     )
@@ -141,10 +141,10 @@ class MapPage(ZooState):
             "zoos": len(census.SEEDS),
             "taus": zoo.train().grade().taus,
             "halves": _backwards_by_half(),
-            "won": by_exam(uses(_FIRST_ZOO).shares_won),
+            "won": by_exam(uses(OPENING_ZOO).shares_won),
             "backwards": by_exam(uses(None).shares_backwards),
             "most_k": MAX_K,
-            "searched": by_exam(uses(_FIRST_ZOO, MAX_K).shares_backwards),
+            "searched": by_exam(uses(OPENING_ZOO, MAX_K).shares_backwards),
             "medians": census.run().median_taus(),
         }
 

@@ -23,6 +23,7 @@ from courtyard.world.physics import KAPPA, WIDTH
 from courtyard.world.task import LESSON_K, candidates
 from zoo.experiments import median
 from zoo.studies import census, confounder, disc, hits
+from zoo.zoo import OPENING_ZOO
 
 _WINDS = confounder.WINDS.tolist()
 _FEW = 16  # a budget at which most launches already have a candidate that hits
@@ -132,7 +133,7 @@ class WhyPage(ZooState):
 
     @part
     def held_out_map(self) -> Frame:
-        return {**still_map("held", WhyPage.zoo, "tau", "held_out"), "held.title": ""}
+        return {**still_map("held", OPENING_ZOO, "tau", "held_out"), "held.title": ""}
 
     @part
     def use(self) -> Frame:

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 import cachetools
 import numpy as np
 
-from app.pages.tools import tally_fields, tally_file
+from app.pages.tools import old_tallies, tally_fields, tally_file
 from app.pages.tools.tally_fields import Deal, Draft, Taps, plain, slot
 from app.views.fields import Switch
 from app.views.frames import Download, Frame
@@ -42,7 +42,7 @@ class TallyPage(Page):
 
     def read(self, changes: Mapping[str, str]) -> list[str]:
         is_named = changes.get("policies", self.policies)
-        return super().read(changes if is_named else tally_fields.migrated(changes))
+        return super().read(changes if is_named else old_tallies.upgraded_link(changes))
 
     @derived
     def log(self) -> Log:

@@ -23,7 +23,6 @@ from courtyard.stats.race import POLICIES, Rules
 from courtyard.stats.stopping import ALPHAS
 
 MOST_TASKS = 26
-FIRST_LIMIT = "100"  # the default of version 0.2.0, which its links and files leave out
 _LONGEST_NAME = 80
 LONGEST_TEXT = 20_000  # characters, so that a link stays within what servers take
 _STARTS = 2, 10_000
@@ -68,7 +67,7 @@ def new_deal() -> str:
 
 
 def deal_of(fields: Mapping[str, str]) -> str:
-    """For a link or a file that has none: opened again, it is the same tally."""
+    """A deal for a link or a file that has none. It is the same each time that one is opened."""
     return str(zlib.crc32(repr(sorted(fields.items())).encode()))
 
 
@@ -147,33 +146,12 @@ def setup_link(
 ) -> str | None:
     """The link that opens the tally's set-up with these, or None if a tally cannot hold them."""
     try:
-        fields = fields_of(
-            Log(
-                tuple(policies),
-                tuple(tasks),
-                [],
-                Rules(range=scale, lower_is_better=lower_is_better),
-            )
-        )
+        rules = Rules(range=scale, lower_is_better=lower_is_better)
+        fields = fields_of(Log(tuple(policies), tuple(tasks), [], rules))
         log_of(fields | {"starts": ""})
     except InputError:
         return None
     return link(fields, ("policies", "tasks", "scale", "lower"))
-
-
-def migrated(fields: Mapping[str, str]) -> dict[str, str]:
-    """Version 0.2.0 had two policies, `first` and `second`, and always a limit."""
-    if not any(fields.get(name) for name in ("first", "second", "started", "taps")):
-        return dict(fields)
-    names = [label(fields.get(key, "")) or own for key, own in (("first", "A"), ("second", "B"))]
-    if names[0].casefold() == names[1].casefold():
-        names = [f"{names[0]} (A)", f"{names[1]} (B)"]
-    new = {**fields, "policies": "\n".join(names), "limit": fields.get("limit") or FIRST_LIMIT}
-    if fields.get("taps"):
-        new["deal"] = deal_of(fields)
-    elif fields.get("started") == "1":
-        new["deal"] = new_deal()
-    return new
 
 
 def _standing(taps: str) -> list[tuple[str, str, str]]:

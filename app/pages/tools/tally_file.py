@@ -3,13 +3,14 @@
 One cell holds the tally's link, so that the file is known again as a copy of that tally.
 """
 
-import os
+import itertools
+import operator
 import re
 from collections.abc import Mapping
 from dataclasses import replace
 from urllib.parse import parse_qsl
 
-from app.pages.tools import tally_fields
+from app.pages.tools import old_tallies, tally_fields
 from app.views.frames import Download
 from courtyard.checks import InputError
 from courtyard.results.race import Log, Trial, read_log
@@ -40,8 +41,7 @@ def loaded(content: bytes, setup: Mapping[str, str]) -> dict[str, str]:
     if log.carries_rules:
         fields = _continued(columns, log) or fields | {"deal": tally_fields.deal_of(fields)}
     else:
-        is_first_kind = len(log.policies) == 2 and not log.tasks and not log.rules.range
-        fields["limit"] = fields["limit"] or (tally_fields.FIRST_LIMIT if is_first_kind else "")
+        fields["limit"] = fields["limit"] or old_tallies.implied_limit(log)
         fields["lower"] = "1" if log.rules.lower_is_better else setup["lower"]
         fields["deal"] = ""
     if len(fields["taps"].rstrip(tally_fields.UNDO)) > tally_fields.LONGEST_TEXT:
@@ -69,7 +69,7 @@ def _log_in(columns: Columns, setup: Mapping[str, str]) -> Log:
 def _continued(columns: Columns, log: Log) -> dict[str, str] | None:
     """The tally that the file was saved from, with any edits of its rows as further entries.
     None if it has no link, or has been made into another race."""
-    cells = columns.labels(_LINK).at(slice(None)) if columns.has(_LINK) else []
+    cells = columns.labels(_LINK).at(slice(None)).tolist() if columns.has(_LINK) else []
     query = next(filter(None, cells), "").partition("?")[2]
     fields = dict.fromkeys(tally_fields.LINKED, "") | dict(parse_qsl(query))
     try:
@@ -81,7 +81,7 @@ def _continued(columns: Columns, log: Log) -> dict[str, str] | None:
     policies = [linked.policies.index(name) for name in log.policies]
     tasks = [linked.tasks.index(name) for name in log.tasks] or [0]
     trials = tuple(Trial(policies[own], tasks[task], score) for own, task, score in log.trials)
-    agreed = len(os.path.commonprefix([tuple(linked.trials), trials]))  # type: ignore[list-item]
+    agreed = sum(itertools.takewhile(bool, map(operator.eq, linked.trials, trials)))
     undone = tally_fields.UNDO * (len(linked.trials) - agreed)
     added = tally_fields.fields_of(replace(linked, trials=trials[agreed:]))["taps"]
     return fields | {"taps": fields["taps"] + undone + added, "lower": fields["lower"] or "0"}

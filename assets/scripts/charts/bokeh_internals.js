@@ -1,4 +1,4 @@
-// Every use of BokehJS that its documentation does not promise, each with its reason.
+// Every use of a private API of BokehJS, each with its reason.
 // tests/browser/test_shell.py fails when Bokeh's version moves, so that they are read again.
 
 // The public `embed_item` draws at once. A chart must be given its data first, or it would flash empty.

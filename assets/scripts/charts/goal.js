@@ -1,10 +1,9 @@
 // The goal's three typed numbers, and the handle that drags it across a chart of the yard.
 import { chartIn, modelsNamed } from "charts/charts"
 import { isBeingTyped } from "core/controls"
-import { all, config, goalNumbers, isOffline, on, one } from "core/dom"
+import { ARROWS, all, config, goalNumbers, isOffline, on, one } from "core/dom"
 import { current, events, set } from "core/state"
 
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowDown: [0, -1], ArrowUp: [0, 1] }
 const LEAST_DRAG = 4 // pixels, below which a press is a tap on what lies under the handle
 let goal = null // [x, y, radius]
 let isMoving = false // whether that is ahead of the state

@@ -6,6 +6,10 @@ export const all = (selector, within = document) => [...within.querySelectorAll(
 export const config = JSON.parse(one("#config").textContent)
 export const isOffline = !one("#bokeh") // an offline copy holds BokehJS, and a served page fetches it
 
+export const isBusy = () => one("main").ariaBusy === "true" // a request awaits its answer
+export const calm = matchMedia("(prefers-reduced-motion: reduce)")
+export const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowDown: [0, -1], ArrowUp: [0, 1] }
+
 // One of the server's routes, which lie under the page's own address.
 export const urlOf = (path) => `${location.origin}${location.pathname.replace(/\/$/, "")}/${path}`
 

@@ -37,12 +37,12 @@ export async function show({ body = shownBody, frame }, onWritten) {
   onWritten()
   if (one("[data-chart]")) await bokehLoaded
   await charts.update(frame, shown)
-  for (const name of Object.keys(frame).filter(isAimless)) reportError(new Error(`This page has nothing called “${name}”`))
+  for (const name of Object.keys(frame).filter(hasNoTarget)) reportError(new Error(`This page has nothing called “${name}”`))
   if (!focused.isConnected) twinOf(focused)?.focus({ preventScroll: true })
   return isNew
 }
 
-function isAimless(name) {
+function hasNoTarget(name) {
   const place = ["slot", "chart"].map((kind) => `[data-${kind}="${CSS.escape(name)}"]`)
   return Boolean(shown[name]) && !charts.modelsNamed(name).length && !one(`${place}`) // the page may have gone meanwhile
 }

@@ -1,6 +1,7 @@
 // What this tab remembers: every view that its history leads to, the look, and any uploads.
 // All but the uploads, and the fields that describe them, outlives a reload.
 import { config, pick } from "core/dom"
+import { storedObject } from "core/storage"
 
 /** @typedef {Record<string, string>} Fields */
 /** @typedef {{ id: string, page: string, state: Fields, scroll?: number, seeksResult?: boolean }} View */
@@ -9,8 +10,8 @@ const newId = () => Math.random().toString(36).slice(2)
 
 // Frames share their storage with the other frames of the tab, so each goes by a name of its own.
 export const owner = window.top === window ? "" : (history.state?.owner ?? newId())
-const KEY = `courtyard ${location.pathname} ${owner}`
-const stored = load()
+const storage = storedObject(`courtyard ${location.pathname} ${owner}`, "sessionStorage")
+const stored = storage.read()
 
 /** @type {View[]} the one that was last seen comes last */
 const views = (stored.views ?? []).filter(({ page }) => page in config.pages)
@@ -56,17 +57,5 @@ const uploadMark = (page) => uploads.has(page) && "had_upload" in config.pages[p
 /** @param {(view: View) => Fields} stateOf */
 export function store(stateOf, look) {
   const kept = views.map((view) => ({ ...view, state: { ...shareable(view.page, stateOf(view)), ...uploadMark(view.page) } }))
-  try {
-    sessionStorage.setItem(KEY, JSON.stringify({ views: kept, look }))
-  } catch {
-    // Storage is blocked or full. A reload still has the address to go by.
-  }
-}
-
-function load() {
-  try {
-    return JSON.parse(sessionStorage.getItem(KEY)) ?? {}
-  } catch {
-    return {}
-  }
+  storage.write({ views: kept, look }) // if that is refused, a reload still has the address to go by
 }

@@ -23,3 +23,12 @@ export function storedObject(key, storage = "localStorage") {
   }
   return { read, write, isStored: () => isStored }
 }
+
+// What follows `prefix` in each key of the local storage that begins with it.
+export function storedUnder(prefix) {
+  try {
+    return Object.keys(localStorage).flatMap((key) => (key.startsWith(prefix) ? key.slice(prefix.length) : []))
+  } catch {
+    return [] // blocked
+  }
+}

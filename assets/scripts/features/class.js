@@ -2,7 +2,7 @@
 import { element, isOffline, notice, on, one, urlOf } from "core/dom"
 import * as look from "core/preferences"
 import { link } from "core/state"
-import { storedObject } from "core/storage"
+import { storedObject, storedUnder } from "core/storage"
 import { admission } from "transport/socket"
 
 const OFFLINE = "A class needs the Courtyard server, and this is an offline copy. Run courtyard serve --room."
@@ -11,20 +11,12 @@ const LECTURER_KEY = "courtyard lecturer "
 const PROJECTING = { projector: "1", guess: "1" }
 const thisTab = storedObject("courtyard tab", "sessionStorage") // the class that it `leads`
 
-function storedClasses() {
-  try {
-    return Object.keys(localStorage).filter((key) => key.startsWith(LECTURER_KEY)).map((key) => key.replace(LECTURER_KEY, ""))
-  } catch {
-    return []
-  }
-}
-
 const codeInLink = () => look.chosen.class?.replace(/[ -]/g, "").toUpperCase()
 let role = "" // "lecturer" or "student", for as long as the page is loaded
 
 export function socketPath() {
   const code = codeInLink()
-  role ||= code && (storedClasses().includes(code) ? "lecturer" : "student")
+  role ||= code && (storedUnder(LECTURER_KEY).includes(code) ? "lecturer" : "student")
   return code ? `class/${role === "lecturer" ? "lead" : "join"}?code=${code}` : "ws"
 }
 
@@ -65,7 +57,7 @@ function refuse(why = "") {
 }
 
 on("click", "[data-class]", async () => {
-  const buttons = storedClasses().map((code) => element("button", { onclick: () => resume(code) }, `Resume ${code}`))
+  const buttons = storedUnder(LECTURER_KEY).map((code) => element("button", { onclick: () => resume(code) }, `Resume ${code}`))
   one("#class-resume").replaceChildren(...buttons)
   refuse(isOffline ? OFFLINE : "")
   one("#class").showModal()

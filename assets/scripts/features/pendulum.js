@@ -1,7 +1,5 @@
 // Plays the pendulums' recorded angles: when they come into view, on a new retraining, or by hand.
-import { all, one } from "core/dom"
-
-const calm = matchMedia("(prefers-reduced-motion: reduce)")
+import { all, calm, one } from "core/dom"
 
 customElements.define(
   "pendulum-player",

@@ -1,10 +1,9 @@
 // What the reader does in "Start here": the buttons, and the arrow that aims a nudge.
-import { fieldsOf, on, one } from "core/dom"
+import { ARROWS, fieldsOf, isBusy, isOffline, on, one } from "core/dom"
 import { current, events, set, wanted } from "core/state"
 import { drawn, finish } from "features/story_picture"
 
 const STEP = 0.1 // m/s for each press of an arrow key
-const KEYS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] }
 let dragging = false
 let moved = false
 
@@ -14,7 +13,7 @@ const nudge = () => numbers(wanted().nudge)
 const origin = () => [...arrow().style.translate.split(" "), "0"].map(parseFloat)
 
 on("click", ".story [data-move]", ({ dataset: { move, turn } }, { detail }) => {
-  if (turn && (detail === 2 || one("main").ariaBusy === "true")) return // a second tap must not skip anything
+  if (turn && (detail === 2 || isBusy())) return // a second tap must not skip anything
   if (turn === "1" && one(".story.rolling")) return finish() // or the reply would never be seen
   moved = true
   if (!turn) return set(fieldsOf(move))
@@ -36,9 +35,9 @@ on("pointerup", ".story-stage", () => {
 
 on("click", "#aim", (_, { detail }) => detail || set({ done: "1" })) // by keyboard; a pointer has played it already
 on("keydown", "#aim", (_, event) => {
-  if (!(event.key in KEYS)) return
+  if (!(event.key in ARROWS)) return
   event.preventDefault()
-  const [[x, y], [right, up]] = [nudge(), KEYS[event.key]]
+  const [[x, y], [right, up]] = [nudge(), ARROWS[event.key]]
   aim([x + STEP * right, y + STEP * up], ([across, along]) => (across - x) * right + (along - y) * up > 0)
 })
 
@@ -49,7 +48,7 @@ function aimAt({ clientX, clientY }) {
 }
 
 function aim(wish, suits = (_) => true) {
-  set({ nudge: `${one(".offline") ? nearestPrepared(wish, suits) : withinPicture(wish)}`, done: "0" })
+  set({ nudge: `${isOffline ? nearestPrepared(wish, suits) : withinPicture(wish)}`, done: "0" })
   drawArrow()
 }
 

@@ -1,8 +1,7 @@
 // The picture of "Start here". Python sends each scene as keyed SVG marks; this moves the picture there.
-import { all, one } from "core/dom"
+import { all, calm, one } from "core/dom"
 
 export const drawn = new EventTarget() // "scene", once the marks are in place
-const calm = matchMedia("(prefers-reduced-motion: reduce)")
 const seconds = (mark, name) => parseFloat(mark.style.getPropertyValue(name))
 let rolling = [] // the animations that the reply waits for
 

@@ -12,7 +12,7 @@ const LARGEST_FILE = 2e6 // bytes
 const DOUBLE_TAP = 500 // milliseconds for which the buttons rest
 const MANY_UNSAVED = 10 // entries
 let next = null // the trial on the pad, such as "b_2": the second policy on the second task
-let heldAt = null // the record when `next` was shown with no connection: it may be under way, so it stays
+let pinnedAt = null // the taps when `next` was shown with no connection. That trial may be under way, so it stays until the next tap
 let isPeeking = false
 let restTimer
 
@@ -67,9 +67,9 @@ function firstOpen(dealt) {
 }
 
 function showPad(race, { blind, taps }) {
-  const isHeld = heldAt === taps
-  if (!isHeld || race.isOver) next = firstOpen(race.dealt)
-  heldAt = next && (isHeld || current.isLost) ? taps : null
+  const isPinned = pinnedAt === taps
+  if (!isPinned || race.isOver) next = firstOpen(race.dealt)
+  pinnedAt = next && (isPinned || current.isLost) ? taps : null
   const isBlind = blind === "1"
   const isHidden = isBlind && !isPeeking
   const round = 1 + trials().filter((tap) => slotOf(tap) === next).length
@@ -99,7 +99,7 @@ function showSaving(race) {
 function showView(tally, isRunning) {
   if (tally.classList.contains("running") === isRunning) return
   tally.classList.toggle("running", isRunning)
-  heldAt = null
+  pinnedAt = null
   isPeeking = false
   scrollTo(0, 0)
   if (!one(":focus", tally)?.offsetParent) one("main").focus({ preventScroll: true })

@@ -7,7 +7,7 @@ import { load, store } from "features/tally_storage"
 
 const MOST_LISTED = 8 // trials of each parted copy
 let race = null // what the server last said of the open tally
-let lastSaved = "" // by this tab: two that know different verdicts must not overwrite each other for ever
+let lastSaved = "" // what this tab last stored. Without it, two tabs with different verdicts would overwrite each other for ever
 
 export const forget = () => (race = null)
 

@@ -32,12 +32,12 @@ export function agreement(one, other) {
   return first < 0 ? one.length : first
 }
 
-/** @returns {"newer" | "held" | "parted"} "held" if the kept copy has all that this one has */
+/** @returns {"newer" | "contained" | "parted"} "contained" if the kept copy has all that this one has */
 export function compare(copy, kept) {
   if (RULES.some((name) => copy[name] !== kept[name])) return "parted"
   const [own, theirs] = [entriesOf(copy.taps), entriesOf(kept.taps)]
   const agreed = agreement(own, theirs)
-  if (agreed === own.length) return "held"
+  if (agreed === own.length) return "contained"
   if (agreed === theirs.length) return "newer"
-  return `${trialsOf(copy.taps)}` === `${trialsOf(kept.taps)}` ? "held" : "parted"
+  return `${trialsOf(copy.taps)}` === `${trialsOf(kept.taps)}` ? "contained" : "parted"
 }

@@ -1,5 +1,6 @@
 // Tallies in local storage, one key to each, so that two tabs never overwrite one another's.
 import { config } from "core/dom"
+import { storedUnder } from "core/storage"
 
 /**
  * @typedef {object} Tally
@@ -42,16 +43,8 @@ export function store(tally) {
 
 // The latest first. Those whose deletion can no longer be undone are removed.
 export function list() {
-  const tallies = [...new Set([...storedDeals(), ...unsaved.keys()])].map(load).filter(Boolean)
+  const tallies = [...new Set([...storedUnder(PREFIX), ...unsaved.keys()])].map(load).filter(Boolean)
   const isExpired = ({ deletedAt = Infinity }) => deletedAt < Date.now() - UNDO_WINDOW
   for (const { fields } of tallies.filter(isExpired)) unsaved.delete(fields.deal) || localStorage.removeItem(PREFIX + fields.deal)
   return tallies.filter((tally) => !isExpired(tally)).sort((a, b) => b.savedAt - a.savedAt)
-}
-
-function storedDeals() {
-  try {
-    return Object.keys(localStorage).flatMap((key) => (key.startsWith(PREFIX) ? key.slice(PREFIX.length) : []))
-  } catch {
-    return []
-  }
 }

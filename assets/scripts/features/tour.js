@@ -74,7 +74,7 @@ addEventListener("keydown", (event) => {
 })
 
 // As soon as the text is on the screen, so that the charts are drawn at the size that they will keep.
-function dress() {
+function showStep() {
   root.classList.toggle("introduced", Boolean(latestView("start"))) // and so needs no invitation
   veil()
   if (!hasTour()) return
@@ -88,10 +88,10 @@ function dress() {
 }
 
 events.addEventListener("answered", veil)
-events.addEventListener("written", dress)
+events.addEventListener("written", showStep)
 events.addEventListener("leaving", () => (pointedAt = null))
 events.addEventListener("shown", () => {
-  dress()
+  showStep()
   if (hasTour() && pointedAt !== current.state.step) point()
   pointedAt = current.state.step
 })

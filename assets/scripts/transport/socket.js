@@ -2,7 +2,7 @@
 // too long. A phone that has slept, or changed network, can hold a dead socket that looks open.
 import { unpacked, urlOf } from "core/dom"
 
-// Seconds of silence. They are counted, not clocked, so that a busy or sleeping tab blames nobody.
+// Seconds of silence. They are counted in ticks, so that a busy or sleeping tab does not take the socket for dead.
 const [PING_AFTER, DEAD_AFTER] = [3, 8]
 const SLOWEST_UPLOAD = 20_000 // characters a second
 const LOST = "The connection to the server is lost. Reconnecting …"
@@ -96,7 +96,7 @@ export class Socket extends EventTarget {
     if (this.#silence === PING_AFTER) this.send({})
     if (this.#silence < DEAD_AFTER + (this.isOpen ? this.#grace : 0)) return
     if (this.isOpen) this.#grace += PING_AFTER // in case the link was only slow
-    this.#wait = 200 // the wait has been had
+    this.#wait = 200 // the silence was wait enough, so retry soon
     this.#lose(LOST)
   }
 
