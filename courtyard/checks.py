@@ -64,14 +64,23 @@ def one_of(name: str, value: str, options: Collection[str]) -> str:
 
 def parsed(text: str) -> Any:
     """The number that `text` stands for, or else the text, for a check above to refuse."""
-    digits = text.replace(",", "") if _THOUSANDS.fullmatch(text) else text
     for kind in (int, float):
         try:
-            value = kind(digits)
+            value = kind(ungrouped(text))
         except ValueError:
             continue
         return int(value) if abs(value) < 2**53 and value == int(value) else value  # 1e2 is whole
     return text
+
+
+def parsed_decimal(text: str) -> Any:
+    """As `parsed`, but a comma that does not group thousands is a decimal comma."""
+    return parsed(ungrouped(text).replace(",", "."))
+
+
+def ungrouped(text: str) -> str:
+    """Without the commas that group thousands, as in "1,000". Any other comma stays."""
+    return text.replace(",", "") if _THOUSANDS.fullmatch(text) else text
 
 
 def quoted(value: object) -> str:

@@ -6,7 +6,7 @@ from argparse import Action, ArgumentError, ArgumentParser, ArgumentTypeError, N
 from decimal import Decimal
 from typing import Any
 
-from courtyard.checks import parsed
+from courtyard.checks import parsed, ungrouped
 
 
 class Once(Action):
@@ -26,6 +26,11 @@ def share(text: str) -> float | str:
     except (ArithmeticError, ValueError):
         return text
     return value if math.isfinite(value) else text
+
+
+def gap(text: str) -> float | str:
+    """A `share`, or an amount in the outcome's own units, which may be "1,000"."""
+    return share(ungrouped(text))
 
 
 def rate(text: str) -> float | str:

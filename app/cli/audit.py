@@ -9,7 +9,7 @@ from typing import Any
 import courtyard
 from app.audit.formats import CHARTS, FORMATS
 from app.cli import Commands
-from app.cli._options import Once, add_table_options, share, table_options
+from app.cli._options import Once, add_table_options, gap, table_options
 from courtyard.checks import InputError
 from courtyard.files import write_whole
 from courtyard.formatting import listed
@@ -55,7 +55,7 @@ def add_commands(commands: Commands) -> None:
         "--join", metavar="FILE", nargs="+", action=Once, help="more tables, which hold proxies"
     )
     output = parser.add_argument_group("output")
-    output.add_argument("--gap", type=share, action=Once, help="the gap to plan for (rates: 0.1)")
+    output.add_argument("--gap", type=gap, action=Once, help="the gap to plan for (rates: 0.1)")
     output.add_argument("--figure", metavar="FILE", type=Path, help="also save a PDF, SVG or PNG")
     output.add_argument("--chart", choices=CHARTS, action=Once, help="what --figure shows")
     output.add_argument("--proxy", metavar="COL", action=Once, help="the proxy of --chart scatter")

@@ -99,8 +99,10 @@ class sided(part):
 
 
 def action(method: _Action) -> _Action:
-    """Let the browser call this method, with a string or an Upload. It may return a Download."""
-    method.is_action = True  # type: ignore[attr-defined]
+    """Let the browser call this method, with a `str` or an `Upload`, as its one parameter is
+    annotated. It may return a Download."""
+    takes_file = Upload in method.__annotations__.values()
+    method.takes = Upload if takes_file else str  # type: ignore[attr-defined]
     return method
 
 
@@ -192,7 +194,8 @@ class Page(param.Parameterized):
         return notes
 
     def act(self, name: str, argument: str | Upload) -> Download | None:
-        if not hasattr(getattr(type(self), name, None), "is_action"):
+        method = getattr(type(self), name, None)
+        if not isinstance(argument, getattr(method, "takes", ())):
             raise InputError("this page cannot do that")
         result = getattr(self, name)(argument)
         self.read({})  # the action may have changed what a choice can be

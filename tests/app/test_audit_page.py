@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from app.cli import main
 from app.site import uploads
 from app.site.menu import PAGES
 from app.site.visit import Visit
@@ -281,6 +282,24 @@ def test_the_gap_is_in_points_for_rates():
     tab = Tab()
     assert "a rival 2.5 points behind" in tab.set(gap="2,5").text("findings")
     assert "from 0.01 to 100 points" in tab.set(gap="250").text("answer")
+
+
+def test_a_gap_with_a_thousands_comma_is_not_read_as_a_decimal(tmp_path, capsys):
+    rows = [
+        f"{name},{n},{low + 400 * n}" for name, low in (("a", 900), ("b", 800)) for n in range(12)
+    ]
+    table = "\n".join(["model,trial,return", *rows])
+    (file := tmp_path / "returns.csv").write_text(table)
+    tab = Tab().upload(table).set(roles="model trial_id real")
+    roles = ["--model", "model", "--trial-id", "trial", "--real", "return"]
+
+    def advice(gap):
+        main(["audit", str(file), *roles, "--gap", gap])
+        return tab.set(gap=gap).text("findings"), capsys.readouterr().out
+
+    with_comma, plain, one = map(advice, ("1,000", "1000", "1"))
+    assert with_comma == plain
+    assert plain[0] != one[0] and plain[1] != one[1]
 
 
 @pytest.mark.parametrize(

@@ -239,3 +239,18 @@ def test_a_move_that_is_answered_at_once_is_answered_the_same(key):
         move = {"page": key, "set": {name: moved["state"][name]}}  # as it has settled
         assert json.loads(first.answer(move)) == json.loads(second.answer_at_once(move))
     assert first._pages[key].snapshot() == second._pages[key].snapshot()
+
+
+@pytest.mark.parametrize(
+    ("page", "action", "argument"),
+    [
+        ("build", "upload", "text"),
+        ("audit", "upload", "text"),
+        ("tally", "load", "text"),
+        ("audit", "assign", {"name": "f", "content": ""}),
+        ("game", "choose", {"name": "f", "content": ""}),
+    ],
+)
+def test_an_action_refuses_text_for_a_file_and_a_file_for_text(page, action, argument):
+    answer = ask(Visit(), page, act=[action, argument])
+    assert answer["notes"] == ["This page cannot do that."] and answer["refused"]

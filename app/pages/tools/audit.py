@@ -269,7 +269,7 @@ class AuditPage(TableState):
             if not self.gap:
                 return auditor.ask(question)
             gap = checks.number(
-                "The gap", checks.parsed(self.gap.replace(",", ".").rstrip(" %")), 0.0001, 1e15
+                "The gap", checks.parsed_decimal(self.gap.rstrip(" %")), 0.0001, 1e15
             )
             if auditor.is_rate(question):
                 gap = checks.number("The gap", gap, 0.01, 100, "points") / 100

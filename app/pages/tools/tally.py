@@ -107,9 +107,7 @@ class TallyPage(Page):
         return tally_file.saved(self.state())
 
     @action
-    def load(self, file: str | Upload) -> None:
-        if not isinstance(file, Upload):
-            raise InputError("choose a file to load")
+    def load(self, file: Upload) -> None:
         self.read(tally_file.loaded(file.content, self.state()))
 
     def _upcoming(self, answer: Comparison) -> list[str]:

@@ -189,9 +189,7 @@ class Poll(Round[int]):
         if move == "value" and argument in values:
             return values.index(argument)
         if move == "number" and self.question.unit is not None:
-            typed = checks.parsed(argument.strip().removesuffix(self.question.unit))
-            if isinstance(typed, str):
-                typed = checks.parsed(typed.replace(",", "."))  # a decimal comma
+            typed = checks.parsed_decimal(argument.strip().removesuffix(self.question.unit))
             if isinstance(typed, str) or not 0 <= typed < sys.float_info.max:
                 raise InputError("type a number in digits, with no minus sign, or tap a choice")
             return values.index(nearest(values, typed))
