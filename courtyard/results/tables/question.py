@@ -88,7 +88,7 @@ class Question:
     @property
     def group_noun(self) -> str:
         """What the table calls a group, if it is a word that every paper uses."""
-        names = [name.lower().removesuffix("_name") for name in self.by]
+        names = [column_key(name).removesuffix(" name") for name in self.by]
         usual = ("task", "environment", "scene", "dataset", "game", "benchmark")
         return names[0] if len(names) == 1 and names[0] in usual else "group"
 

@@ -1,6 +1,7 @@
 """Tables that must be reshaped before each row is a model or a trial."""
 
 import re
+import shlex
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -117,9 +118,15 @@ def has_lists(cells: pd.Series) -> bool:
 
 def _numbers_the_rows(columns: Columns, name: str) -> bool:
     """Whether it has no name, as pandas' index has none, or counts up in ones, perhaps anew."""
-    if _UNNAMED.fullmatch(name):
-        return True
     cells = columns.table.iloc[:1000, columns.place(name)].astype(object)
     values = pd.to_numeric(cells, errors="coerce").to_numpy(float)
+    if _UNNAMED.fullmatch(name):
+        if np.isnan(values).all() and any(map(label, cells)):
+            option = shlex.quote(name)
+            raise InputError(
+                f"The column {quote(name)} names the rows. If they are tasks, add --by {option}. "
+                f"If they are trials, add --trial-id {option}."
+            )
+        return True
     counts_on = (np.diff(values) == 1) | (values[1:] == values[0])
     return bool(counts_on.all() and np.ptp(values) >= 2)

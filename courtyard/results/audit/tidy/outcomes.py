@@ -108,7 +108,8 @@ def _rates(columns: Columns, column: str, trials: Floats) -> Outcomes:
     columns.refuse(
         (rates < 0) | (rates > 1),
         column,
-        "is not a rate from 0 to 1, or from 0 to 100 in a column of percentages",
+        "is not a rate from 0 to 1, or from 0 to 100 in a column of percentages. If it is a mean "
+        "score, leave out --trials, or give a row for each trial",
     )
     rounding = np.maximum(cells.step / scale * 0.50001, 1e-7)  # the last is float32's
     is_count = np.abs(np.round(rates * trials) / trials - rates) <= rounding

@@ -157,7 +157,7 @@ def _on_missing_trials(answer: Answer) -> str:
     question = answer.question
     sources = ["a row for each trial (--trial-id)"]
     if not question.trials:
-        sources.insert(0, "the trials behind each outcome (--trials)")
+        sources.insert(0, "the trials behind each success rate (--trials)")
     if not question.step:
         sources.append("a row for each seed (--run)")
     if question.trial_id or question.run:

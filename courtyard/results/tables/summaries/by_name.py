@@ -26,6 +26,7 @@ _SUMS = (
     "|合计|合計|总计|평균|합계|aggregate|agg|combined|pooled"
 )
 SUGGESTIVE = re.compile(rf"(?<![a-z])(sub)?({_SUMS}|macro|micro)[sd]?(?![a-z])", re.IGNORECASE)
+_STANDINGS = "rank|wins"  # these sum up a table of tasks, but are in no task's units
 _KINDS: dict[str, _Summarise] = {
     _SUMS: lambda values, trials: [
         values.mean(),
@@ -39,11 +40,12 @@ _KINDS: dict[str, _Summarise] = {
         values.std(ddof=min(1, len(values) - 1)),
     ],
     "count": lambda values, _: [len(values)],
+    _STANDINGS: lambda *_: [np.nan],
 }
 _NAME = re.compile(
     r"(?:(?:grand|sub|overall|macro|micro|weighted|.+(?= total$)) ?)?"
     rf"(?P<word>{'|'.join(_KINDS)})s?"
-    r"[ .:]*(?:[(±].*| (?:of|over|across|models|tasks|score)\b.*)?"
+    r"[ .:]*(?:[(±].*| (?:of|over|across|models|tasks|score|ranks?|win rate)\b.*)?"
 )
 _ALSO_CHECKPOINTS = ("best", "worst")  # a summary only beside another, since "best" may tie "last"
 
@@ -82,7 +84,8 @@ def by_name(
             fate = "summary"
         else:  # a task called "Average" may have weights that the table does not show
             is_task = column in question.by and len(names[column].names) > 3
-            fate = "doubtful" if is_task and SUGGESTIVE.search(name) else "name only"
+            is_suggestive = SUGGESTIVE.search(name) or re.match(_STANDINGS, column_key(name))
+            fate = "doubtful" if is_task and is_suggestive else "name only"
         found.append(Summary(column, name, own, fate))
     return found
 

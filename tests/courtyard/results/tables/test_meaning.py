@@ -191,6 +191,22 @@ def test_a_doubt_that_would_change_the_answer_is_refused_and_either_option_settl
     assert "Kept, though it may be a summary" in audit(long(wide), **LONG).notes[0]
 
 
+@pytest.mark.parametrize("name", ["Average_Rank", "Avg. rank", "Mean win rate", "Wins"])
+def test_a_row_of_standings_is_doubted_as_a_task(name):
+    table = long(errors(*"xyz").assign(**{name: [30, 2, 1]}))
+    with pytest.raises(InputError, match=f"'{name}' may be a summary"):
+        audit(table, **LONG)
+    assert audit(table, **LONG, where={"task!": name}).across.winner == "bad"
+
+
+def test_named_rows_under_no_header_are_not_taken_for_trials():
+    content = errors(*"xyz").rename_axis(None).T.to_csv().encode()
+    with pytest.raises(InputError, match=r"--by 'column 1'.*--trial-id 'column 1'"):
+        audit(content, wide=True)
+    assert len(audit(content, wide=True, by="column 1").groups) == 3
+    assert audit(content, wide=True, trial_id="column 1").standings.unit == "trial"
+
+
 def curves(points=8):
     """Slow ends higher, and fast has the higher mean."""
     stream, steps = np.random.default_rng(0), np.arange(1, points + 1) / points
@@ -294,8 +310,9 @@ def test_what_is_ordinary_is_read():
         ),
         (b"model,s,real\na,1,1\na,2,2\nb,1,2\na,2,2", {"run": "s"}, "identical, so delete one"),
         (b"model,real\na,1\na,1\na,0\na,0\nb,1\nb,1", {"trials": 1}, "If they are trials"),
+        (b"model,real\na,250.5\nb,310.2", {"trials": 30}, "mean score, leave out --trials"),
     ],
-    ids=["gzip", "twin columns", "resumed", "copied", "no ids"],
+    ids=["gzip", "twin columns", "resumed", "copied", "no ids", "returns"],
 )
 def test_a_refusal_has_the_right_advice(content, asked, message):
     with pytest.raises(InputError, match=message):
