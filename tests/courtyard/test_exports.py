@@ -59,6 +59,7 @@ def test_a_users_own_package_stays_theirs_before_and_after(tmp_path):
     assert run(tmp_path, "main.py", files).endswith("mine mine mine\n")
 
 
+@pytest.mark.slow
 def test_an_audit_and_a_comparison_load_neither_numba_nor_panel(tmp_path):
     script = (
         "import sys; from courtyard import audit, compare\n"

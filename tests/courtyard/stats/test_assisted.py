@@ -8,6 +8,7 @@ from courtyard.checks import InputError
 from courtyard.stats.assisted import assisted_interval
 
 
+@pytest.mark.slow
 def test_it_covers_the_true_rate_whatever_the_simulator():
     cases = itertools.product((20, 100), (0.05, 0.5, 0.9), SIMULATORS)
     coverage = [experiment(*case, runs=1500, simulated_trials=300)[0] for case in cases]
@@ -25,6 +26,7 @@ def test_a_good_simulator_narrows_it_and_a_bad_one_costs_little(
     assert experiment(real_trials, rate, simulator, runs=500)[1] <= widest
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("noise", [0, 0.1, 5])
 @pytest.mark.parametrize("real_trials", [20, 100])
 def test_graded_outcomes_are_covered_too(real_trials, noise):

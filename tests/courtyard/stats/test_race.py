@@ -37,6 +37,7 @@ def test_a_round_waits_for_every_task():
     assert race(round_scores([[[1]], [[]]])).rounds == race(round_scores([[[]], [[]]])).rounds == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("count", "races"), [(2, 600), (5, 150), (12, 40)])
 def test_equal_policies_seldom_get_a_winner_and_the_best_seldom_leaves(count, races):
     for draw in cases.equal_policies(count).values():
@@ -45,6 +46,7 @@ def test_equal_policies_seldom_get_a_winner_and_the_best_seldom_leaves(count, ra
         assert cases.simulate(draw, 250, races)[2] <= 0.05
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "draw", "rounds", "named", "trials"), cases.SPECIFIED)
 def test_the_best_is_named_as_often_and_as_soon_as_specified(name, draw, rounds, named, trials):
     _, own_named, _, own_trials = cases.simulate(draw, rounds, 500)
@@ -78,6 +80,7 @@ def test_the_shortfall_allows_for_every_rival():
     assert alone > shortfall(pair, race(pair), 0) + 0.01
 
 
+@pytest.mark.slow
 def test_the_shortfall_holds_the_true_one_and_shrinks():
     assert cases.shortfall_misses([0.6, 0.5, 0.5], [5, 15, 40], 100) <= 0.05
     scores = cases.binary(0.5, 0.5)(np.random.default_rng(0), 1000)

@@ -72,6 +72,7 @@ def test_two_columns_of_yes_and_no_get_nearly_yatess_p_value():
     assert ranks.tau_p_value(x, y) == pytest.approx(stats.chi2_contingency(table).pvalue, abs=0.005)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("tau", [0, 0.4, 0.8])
 @pytest.mark.parametrize("n", [6, 12, 30, 100])
 def test_the_interval_covers_the_true_tau(n, tau):
@@ -93,6 +94,7 @@ def test_the_interval_allows_for_ties():
     assert np.mean(covered) >= 0.93
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("n", "share_at_zero"),
     [(3, 0), (4, 0), (5, 0), (12, 0), (5, 0.7), (12, 0.8), (60, 0), (60, 0.95), (300, 0.98)],

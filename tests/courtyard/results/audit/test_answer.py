@@ -44,6 +44,7 @@ def test_the_outcome_can_be_turned():
     )
 
 
+@pytest.mark.slow
 def test_the_zoos_own_scorecard_gets_its_own_taus():
     card = zoo.train().grade()
     lower, higher = ["held_out", "coverage_gap", "intervention"], ["imagined", "judged"]

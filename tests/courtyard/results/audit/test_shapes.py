@@ -241,6 +241,7 @@ def test_a_new_question_redoes_only_what_it_changes(monkeypatch):
     assert second.to_dict() == fresh.to_dict()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(36))
 def test_any_small_table_is_answered_in_every_form_or_refused(seed):
     stream = np.random.default_rng(seed)

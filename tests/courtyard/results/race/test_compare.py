@@ -47,6 +47,7 @@ def test_real_robots_stop_no_later_than_the_published_times(task, better, limit,
     assert answer.stopped_at <= published
 
 
+@pytest.mark.slow
 def test_asking_after_every_trial_gives_one_verdict_that_never_changes():
     a, b = (np.random.default_rng(1).random((2, 20)) < [[0.2], [0.9]]).astype(int)
     rows = in_turns(a, b)
@@ -130,6 +131,7 @@ def raced(table, **options):
     return compare(table, **COLUMNS, **{"by": "task", "range": (0, 4)} | options)
 
 
+@pytest.mark.slow
 def test_one_who_runs_what_it_says_wastes_no_trial_and_finds_the_best():
     rates = {"a": {"x": 0.1, "y": 0}, "b": {"x": 0.7, "y": 1}, "c": {"x": 0.8, "y": 0}}
     table, stream, dropped = race_log(rates, 1), np.random.default_rng(0), {}

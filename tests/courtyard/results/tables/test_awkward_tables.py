@@ -203,6 +203,7 @@ def test_a_workbooks_hidden_rows_are_noted_and_its_percentages_read():
     assert "35 points behind a" in answer.findings[0].details
 
 
+@pytest.mark.slow
 def test_redirected_csv_is_utf_8_and_the_yard_is_never_loaded():
     script = "import sys; from app.cli import main; main(); assert 'numba' not in sys.modules"
     command = [sys.executable, "-c", script, "audit", TABLES / "greek_name.csv", *USUAL.split()]

@@ -29,6 +29,7 @@ AFTER = {
 MARKS = ["", "", "**", "†", "*", "[1]", " ↑"]
 
 
+@pytest.mark.slow
 def test_a_decorated_number_is_read_rightly_or_refused():
     chance, fates = random.Random(0), []
     for _ in range(300):

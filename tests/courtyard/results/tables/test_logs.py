@@ -152,6 +152,7 @@ def test_a_wide_table_needs_no_id_and_its_index_is_no_model(table, asked):
     assert records(audit(table, wide=True, **asked)) == {"a": (3, 4), "b": (1, 4)}
 
 
+@pytest.mark.slow
 def test_a_wide_table_may_have_more_models_than_the_page_takes():
     table = pd.DataFrame({f"m{n}": [1, 0, n % 2] for n in range(1200)}).to_csv(index=False)
     assert len(audit(table.encode(), wide=True).groups[0].trials.models) == 1200
@@ -237,6 +238,7 @@ def test_the_command_reads_past_the_pages_limit_and_refuses_its_own_unread(tmp_p
         audit(log, **ASKED, trials=10)
 
 
+@pytest.mark.slow
 def test_only_the_named_columns_count_towards_the_limits():
     limits = dataclasses.replace(SERVER, unpacked_bytes=2**20)
     table = RATES.assign(answer=["x" * 2**20, "y" * 2**20])

@@ -169,6 +169,7 @@ def test_tables_as_regular_as_people_make_them_up_lose_nothing(pattern):
     assert "5 models" in answer.understood and "5 tasks" in answer.understood and not answer.notes
 
 
+@pytest.mark.slow
 def test_real_rows_are_seldom_taken_for_summaries():
     assert fates("rates to 2 places", 3, 6, False, 60)[0] == 0
 

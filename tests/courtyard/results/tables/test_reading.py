@@ -150,6 +150,7 @@ def test_a_fault_is_named(content, message):
         answer(content)
 
 
+@pytest.mark.slow
 def test_a_damaged_table_is_answered_or_refused_and_never_crashes():
     chance, outcomes = random.Random(0), set()
     for _ in range(400):
