@@ -13,7 +13,15 @@ from courtyard.arrays import Floats
 from courtyard.checks import InputError
 from courtyard.formatting import listed
 from courtyard.results.tables.labels import Labels, factorized
-from courtyard.results.tables.numbers import BOTH, EITHER, NO_NUMBER, Readings, read_numbers
+from courtyard.results.tables.numbers import (
+    BOTH,
+    EITHER,
+    NO_NUMBER,
+    Readings,
+    are_binary,
+    read_numbers,
+)
+from courtyard.results.tables.question import MODEL, OUTCOME
 from courtyard.results.tables.spelling import column_key, label, quote
 
 _LARGEST = 1e100  # sums and squares of anything smaller stay finite
@@ -90,7 +98,7 @@ class Columns:
         """Yes and no are numbers only among successes: a failed run's loss is not 0."""
         numbers, (codes, cells) = self.glance(column, counts=counts), self._cells(column)
         values = numbers.values
-        if cells.is_yes_or_no.any() and (~np.isnan(values) & (values != 0) & (values != 1)).any():
+        if cells.is_yes_or_no.any() and not are_binary(values):
             self.refuse(
                 cells.is_yes_or_no[codes] & self.listed,
                 column,
@@ -152,6 +160,11 @@ class Columns:
         if len(self.table) > SMALL_ROWS:
             return {}
         return {self.headers[n]: Labels.of(self.table.iloc[:, n]) for n in places[:_MOST_UNNAMED]}
+
+    @property
+    def was_wide(self) -> bool:
+        """Whether each model's outcomes stood in a column of their own."""
+        return self.table.attrs.get("stacked", {}).get(OUTCOME) == MODEL
 
     def header(self, column: str) -> str:
         """The column's name as the table writes it."""

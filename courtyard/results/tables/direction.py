@@ -8,7 +8,7 @@ from courtyard.checks import InputError
 from courtyard.results.tables.columns import Columns
 from courtyard.results.tables.labels import combined
 from courtyard.results.tables.names import Names
-from courtyard.results.tables.question import MODEL, OUTCOME, Question
+from courtyard.results.tables.question import Question
 from courtyard.results.tables.spelling import arrow, quote
 from courtyard.results.tables.summaries.by_name import SUGGESTIVE
 
@@ -56,13 +56,12 @@ def direction(
 def _measures(columns: Columns, question: Question, names: Names) -> Iterator[list[str]]:
     """Each list of names that could be those of what was measured."""
     yield [columns.header(question.outcome)]
-    is_wide = columns.table.attrs.get("stacked", {}).get(OUTCOME) == MODEL
     for column, labels in names.items():
         if len(labels.names) <= _MOST_NAMES:
             used = np.bincount(labels.codes[columns.listed], minlength=1).nonzero()[0]
             found = [name for name in labels.names.take(used).to_pylist() if name]
             # One model's name may have an arrow of its own, as in "ours, lr ↓".
-            if column not in question.model or (is_wide and all(map(arrow, found))):
+            if column not in question.model or (columns.was_wide and all(map(arrow, found))):
                 yield found
     yield from columns.table.attrs.get("chosen", {}).values()
 

@@ -17,10 +17,8 @@ def joined(table: pd.DataFrame, other: pd.DataFrame, question: Question) -> pd.D
     both have. If reshaping made the column of models, the other table's first column serves."""
     if not Columns(table).has(question.outcome) and Columns(other).has(question.outcome):
         table, other = other, table
-    keys, cheap = (
-        [*question.model, *question.by, *question.repeats],
-        (*question.proxies, question.simulated),
-    )
+    keys = [*question.model, *question.by, *question.repeats]
+    cheap = *question.proxies, question.simulated
     wanted = [c for c in cheap if c and (Columns(other).has(c) or not Columns(table).has(c))]
     first, second = Columns(table), Columns(other, wanted)
     if not second.has(keys[0]):
@@ -60,9 +58,7 @@ def joined(table: pd.DataFrame, other: pd.DataFrame, question: Question) -> pd.D
     result, spare = table.copy(deep=False), np.setdiff1d(np.arange(len(other)), match)
     for name, column in values.items():
         result[first.header(name) if first.has(name) else name] = np.append(column, np.nan)[match]
-    if question.simulated in wanted and len(shared) == len(
-        keys
-    ):  # trials that were not run for real
+    if question.simulated in wanted and shared == keys:  # trials that were not run for real
         names = {first.header(key): second.labels(key).at(spare) for key in keys}
         only_simulated = pd.DataFrame(
             names | {k: v[spare] for k, v in values.items()}, other.index[spare]

@@ -22,10 +22,8 @@ _THOUSANDS, _POWERS = re.compile(r"(?<=\d)[kKmMbB]$"), {"k": "e3", "m": "e6", "b
 
 def filled_names(columns: Columns, question: Question) -> tuple[Names, list[str]]:
     """The names, with those filled in that a pivot table writes only once."""
-    names, notes = (
-        {column: columns.labels(column) for column in question.naming if columns.has(column)},
-        [],
-    )
+    names = {column: columns.labels(column) for column in question.naming if columns.has(column)}
+    notes = []
     has_blocks = len(question.model) == 1 and question.repeats
     for column in filter(columns.has, (*question.by, *(question.model if has_blocks else ()))):
         if (filled := _filled_down(names[column])) is not names[column]:

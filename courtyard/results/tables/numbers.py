@@ -80,6 +80,11 @@ class Readings:
         return {mark for mark, kind in ((".", POINT), (",", COMMA)) if kind in self.kind}
 
 
+def are_binary(values: Floats) -> bool:
+    """Whether all that are known are 0 or 1."""
+    return bool(np.isin(values[~np.isnan(values)], (0, 1)).all())
+
+
 def read_numbers(cells: pd.Index) -> Readings:
     """Read these cells, and then one empty cell more, which is where pandas' code -1 points."""
     if pd.api.types.is_numeric_dtype(cells.dtype):

@@ -16,6 +16,7 @@ from courtyard.results.tables.columns import SMALL_ROWS, Columns
 from courtyard.results.tables.labels import combined, factorized
 from courtyard.results.tables.limits import Limits
 from courtyard.results.tables.names import step_numbers
+from courtyard.results.tables.numbers import are_binary
 from courtyard.results.tables.question import OWN_TRIAL, RACE_COLUMNS, ROW, Question
 from courtyard.results.tables.shapes import has_lists, noted
 from courtyard.results.tables.spelling import quote
@@ -37,8 +38,7 @@ def resolved(
         table, question = _items_as_rows(columns, question, limits)
     elif "files" in table.attrs and not (question.repeats or question.trials):
         values, keys = columns.glance(question.outcome).values, _keys(columns, question.naming)
-        is_binary = np.isin(values[~np.isnan(values)], (0, 1)).all()
-        if (is_binary or kind) and keys.duplicated().any():
+        if (are_binary(values) or kind) and keys.duplicated().any():
             table = table.assign(**{OWN_TRIAL: keys.groupby(keys).cumcount().to_numpy()})
             question = replace(question, trial_id=OWN_TRIAL)
     if kind == "ends":
@@ -50,7 +50,7 @@ def resolved(
 
 def _refuse_curves(columns: Columns, question: Question, steps: str | None) -> None:
     values = columns.glance(question.outcome).values
-    if np.isin(values[~np.isnan(values)], (0, 1)).all():
+    if are_binary(values):
         return
     if steps or _trends(columns, question, values):
         sign = f"come with the steps in {quote(steps)}" if steps else "rise or fall as they go"

@@ -22,6 +22,7 @@ from courtyard.stats import means, power, rates
 from courtyard.stats.assisted import assisted_interval
 
 SHARED = 0.9  # two models are paired if this much of each one's trials is the other's too
+_CORRELATED = 8  # leaders, whose pairs stand for all in how alike the models fare
 
 
 class Gaps(NamedTuple):
@@ -135,7 +136,7 @@ class Evidence(ABC):
 
     def correlation(self, models: np.ndarray) -> float | None:
         """How alike these models fare on the same trial, or None if most pairs share none."""
-        pairs = np.array(list(itertools.combinations(models, 2)), int).reshape(-1, 2)
+        pairs = np.array([*itertools.combinations(models[:_CORRELATED], 2)], int).reshape(-1, 2)
         shared = [both for _, *both in self.shared(*pairs.T)]
         if 2 * len(shared) <= len(pairs):
             return None

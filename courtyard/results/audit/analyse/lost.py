@@ -3,17 +3,14 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TypeVar
 
 import numpy as np
 
-from courtyard.results.audit.analyse.trials import Trials
+from courtyard.results.audit.analyse.trials import AnyTrials
 from courtyard.results.audit.tidy.results import Results
 
-_Trials = TypeVar("_Trials", bound=Trials)
 
-
-def allowing_for_lost(trials: _Trials, groups: Sequence[Results]) -> _Trials:
+def allowing_for_lost(trials: AnyTrials, groups: Sequence[Results]) -> AnyTrials:
     """With no outright winner while what was lost could put a rival ahead.
 
     The winner's lost outcomes are taken as the worst there can be, and a rival's as the best seen.

@@ -6,21 +6,18 @@ Either is among the contenders alone, so a model that is already ruled out chang
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import TypeVar
 
 import numpy as np
 
 from courtyard.checks import InputError
-from courtyard.results.audit.analyse.standing import LEVEL, Standing
-from courtyard.results.audit.analyse.trials import Trials
+from courtyard.results.audit.analyse.standing import Standing, level_among
+from courtyard.results.audit.analyse.trials import AnyTrials, Trials
 from courtyard.results.audit.tidy.results import Results
 from courtyard.stats.power import gap_for_means
 from courtyard.stats.race import POLICIES, rounds_to_win
 
 # For each model in each group. A batch is never advised beyond MOST.
 AFFORDABLE, MOST = {"run": 10, "trial": 100}, {"run": 100, "trial": 10_000}
-
-_Trials = TypeVar("_Trials", bound=Trials)
 
 
 @dataclass(frozen=True)
@@ -33,7 +30,9 @@ class NextRace:
     is_paired: bool  # whether that counts on the same start for all in a round
 
 
-def with_plan(trials: _Trials, standing: Standing, gap: float | None, groups: int = 1) -> _Trials:
+def with_plan(
+    trials: AnyTrials, standing: Standing, gap: float | None, groups: int = 1
+) -> AnyTrials:
     """With no `gap` it is a tenth of the outcome's scale. Where there is no scale, or that would
     take too many runs, it is what an affordable batch can tell."""
     evidence, rivals = standing.evidence, _rivals(standing)
@@ -41,7 +40,7 @@ def with_plan(trials: _Trials, standing: Standing, gap: float | None, groups: in
         raise InputError(
             f"The gap between two rates is 1 at most, such as 0.1 for ten points, not {gap:g}."
         )
-    level, correlation = LEVEL / max(len(rivals) - 1, 1), evidence.correlation(rivals[:8])
+    level, correlation = level_among(len(rivals)), evidence.correlation(rivals)
     had = evidence.trials[standing.contenders].min()
     if gap is None:
         gap = float(np.ptp(evidence.results.real.bounds)) / 10
@@ -74,7 +73,7 @@ def planned_race(trials: Trials, standing: Standing, groups: Sequence[Results]) 
     if trials.trials_needed and not trials.next_trials:  # they have had enough, or never could
         return None
     rivals = _rivals(standing)
-    correlation = evidence.correlation(rivals[:8])
+    correlation = evidence.correlation(rivals)
     variance = evidence.variance_of_gap(rivals, trials.gap, correlation) / len(shared) / span**2
     if correlation is not None or not is_count:
         # The variance is then an estimate, and too low a one costs more than too high a one gains.

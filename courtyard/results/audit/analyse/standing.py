@@ -51,15 +51,19 @@ class Pair:
     joint_high: float | None
 
 
+def level_among(models: int) -> float:
+    """The true best has `models - 1` rivals, so at this level it stays in 95 % of the time."""
+    return LEVEL / max(models - 1, 1)
+
+
 class Standing:
-    """A model is dropped when another beats it with p under 0.05 / (models - 1). The true best has
-    that many rivals, so it stays in at least 95 % of the time."""
+    """A model is dropped when another beats it with a p-value below `level_among` them all."""
 
     def __init__(self, evidence: Evidence) -> None:
         self.evidence, known = evidence, evidence.known
         self.order = known[np.lexsort((-evidence.trials[known], -evidence.ranking[known]))]
-        self.level = LEVEL / max(len(known) - 1, 1)
-        self.correlation = evidence.correlation(self.order[:8])
+        self.level = level_among(len(known))
+        self.correlation = evidence.correlation(self.order)
         # Luck that all models share moves none of them past another.
         self.noise = evidence.variance / evidence.trials * (1 - (self.correlation or 0))
         self._compare_leaders()

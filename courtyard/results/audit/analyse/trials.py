@@ -24,7 +24,7 @@ class Trials:
     next_trials: Mapping[str, int] | None = None  # a fresh batch, to be judged once and alone
 
 
-_Trials = TypeVar("_Trials", bound=Trials)
+AnyTrials = TypeVar("AnyTrials", bound=Trials)  # those of one group, or across groups
 
 
 def trials_so_far(standing: Standing) -> Trials:
@@ -43,7 +43,7 @@ def trials_so_far(standing: Standing) -> Trials:
     )
 
 
-def as_raced(trials: _Trials, still_in: tuple[str, ...]) -> _Trials:
+def as_raced(trials: AnyTrials, still_in: tuple[str, ...]) -> AnyTrials:
     """With a race's verdict in place of every fixed test's, which its stopping would mislead."""
     place = {name: number for number, name in enumerate(still_in)}
     models = sorted(trials.models, key=lambda one: place.get(one.model, len(place)))

@@ -18,9 +18,8 @@ def as_text(answer: Answer, details: bool = False) -> str:
     blocks += map(_aligned, filter(None, _main_tables(answer)))
     if details:
         if len(answer.groups) > 1:
-            blocks += map(
-                _aligned, filter(None, [tables.pairs_table(answer.across, answer.outcome.is_rate)])
-            )
+            pairs = tables.pairs_table(answer.across, answer.outcome.is_rate)
+            blocks += [_aligned(pairs)] if pairs else []
         blocks += [block for group in answer.groups for block in _group_text(answer, group)]
         blocks += filter(None, [sentences.on_chance(answer)])
     return "\n\n".join(blocks)

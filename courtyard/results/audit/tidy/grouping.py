@@ -14,8 +14,6 @@ from courtyard.pacing import checkpoint
 from courtyard.results.audit.tidy.outcomes import Outcomes
 from courtyard.results.audit.tidy.results import Measure, Results, Sample, without_float_noise
 from courtyard.results.tables import (
-    MODEL,
-    OUTCOME,
     OWN_TRIAL,
     Columns,
     Table,
@@ -87,7 +85,7 @@ class Grouping:
                 f"{quote(name)} is empty in rows of {{}}. It is averaged over a model's other "
                 "rows, and a model with none is left out of this proxy."
             )
-        return self._on(self._is_real & np.isnan(values), sentence)
+        return self._note_on(self._is_real & np.isnan(values), sentence)
 
     def _split_rows(self, spare: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The `spare` rows, which have no outcome, whose names are those of a row that has one;
@@ -185,14 +183,10 @@ class Grouping:
     def _lost(self, columns: Columns) -> dict[str, Counter[str]]:
         """By group and model, how many runs, or else trials, are listed with no outcome."""
         unit, lost = self._run or self._question.trial_id, defaultdict[str, Counter[str]](Counter)
-        is_wide = columns.table.attrs.get("stacked", {}).get(OUTCOME) == MODEL
         is_empty = columns.listed & ~self._is_real & (self._model.codes > 0)
         # A trial that was only simulated, or lies below a short column's end, was never run.
-        if (
-            not (unit and is_empty.any())
-            or self._simulated is not None
-            or (is_wide and not self._run)
-        ):
+        was_never_run = self._simulated is not None or (columns.was_wide and not self._run)
+        if was_never_run or not (unit and is_empty.any()):
             return {}
         keys = combined(
             [one.codes for one in (self._group, self._model, self._names[unit])], len(is_empty)
@@ -242,7 +236,7 @@ class Grouping:
             return np.zeros(len(samples), bool)
         rows = np.zeros(len(self._is_real), bool)
         rows[self._rows[self._model_starts[is_sorted[self._codes]]]] = True
-        self.notes += self._on(
+        self.notes += self._note_on(
             rows,
             f"In the order of {quote(self._question.trial_id)}, the outcomes of {{}} are sorted. "
             "Such ids only count attempts, so these trials are not paired.",
@@ -261,26 +255,28 @@ class Grouping:
         left_out[self._rows] = left_out[self._spare] = False
         if question.trial_id or self._run:
             rows = counted(int(left_out.sum()), "trial" if question.trial_id else "run")
-            self.notes += self._on(
+            self.notes += self._note_on(
                 left_out, f"Left out because {outcome} is empty: {rows}, of {{}}."
             )
         else:
             either = f" or {quote(question.trials)}" if question.successes else ""
-            self.notes += self._on(left_out, f"Left out because {outcome}{either} is empty: {{}}.")
+            self.notes += self._note_on(
+                left_out, f"Left out because {outcome}{either} is empty: {{}}."
+            )
         trials = self._outcomes.trials
         if not self._run and (question.trials or not np.isnan(trials).all()):
-            self.notes += self._on(
+            self.notes += self._note_on(
                 self._is_real & np.isnan(trials),
                 "Left out of the part on trials because their number is not given: {}.",
             )
         if self._simulated is not None:
-            self.notes += self._on(
+            self.notes += self._note_on(
                 self._is_real & np.isnan(self._simulated),
                 f"{quote(question.simulated)} is empty in real trials of {{}}. The simulator can "
                 "only help a model whose every real trial was also simulated.",
             )
 
-    def _on(self, rows: np.ndarray, sentence: str) -> list[str]:
+    def _note_on(self, rows: np.ndarray, sentence: str) -> list[str]:
         """The sentence, with the models of these rows in place of its last {}, if there are any."""
         where = np.flatnonzero(rows)
         keys = self._model.at(where), self._group.at(where)

@@ -42,7 +42,7 @@ def advice(answer: Answer) -> Iterator[str | None]:
         v.direction == UNDECIDED and not v.is_pooled for v in verdicts
     )
     more = "runs" if answer.question.step else "models"
-    idle = f"A new set of {more}, to judge the proxy." if undecided else None
+    for_the_proxy = f"A new set of {more}, to judge the proxy." if undecided else None
     if answer.race:
         yield _AFTER_A_RACE[answer.race.decision]
         yield from answer.race.next_steps
@@ -58,13 +58,13 @@ def advice(answer: Answer) -> Iterator[str | None]:
     elif trials and len(trials.could_be_best) > 1 and trials.unit != "group":
         yield from _on_an_open_choice(answer, trials)
     elif trials and len(trials.could_be_best) == 1 < len(trials.models):
-        yield idle or "Nothing, for this choice."
+        yield for_the_proxy or "Nothing, for this choice."
         yield from _on_a_settled_choice(answer, trials)
     elif any(group.trials for group in answer.groups) and (not trials or trials.unit != "group"):
-        yield idle or "Nothing, for this choice."
+        yield for_the_proxy or "Nothing, for this choice."
         yield on_the_price(trials, answer.outcome.is_rate) if trials else None
     else:
-        yield idle or "How noisy the real outcome is."
+        yield for_the_proxy or "How noisy the real outcome is."
         yield _on_missing_trials(answer)
     yield on_the_simulator(
         [m for group in answer.groups if group.trials for m in group.trials.models]
@@ -78,12 +78,8 @@ def advice(answer: Answer) -> Iterator[str | None]:
 
 
 def _on_an_open_choice(answer: Answer, trials: Trials) -> Iterator[str]:
-    unit, race, is_rate, noun = (
-        trials.unit,
-        answer.next_race,
-        answer.outcome.is_rate,
-        group_noun(answer),
-    )
+    unit, noun = trials.unit, group_noun(answer)
+    race, is_rate = answer.next_race, answer.outcome.is_rate
     able, _ = able_to_meet([group.results for group in answer.groups], trials.could_be_best)
     names = race.policies if race else able
     few = listed(names) if len(names) < 4 else f"the {len(names):,} leaders"

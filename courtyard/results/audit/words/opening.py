@@ -23,10 +23,8 @@ def understood(table: Table, groups: Sequence[Results]) -> str:
 
 def on_proxies_arrows(table: Table) -> Iterator[str]:
     for name in table.question.proxies:
-        header, asked = (
-            table.columns.header(name),
-            "lower" if name in table.question.lower else "higher",
-        )
+        header = table.columns.header(name)
+        asked = "lower" if name in table.question.lower else "higher"
         if arrow(header) not in (None, asked):
             yield f"{quote(header)} is taken as better when {asked}, against its arrow."
 

@@ -22,7 +22,7 @@ _Row = dict[str, str]
 class Bold(str):
     """A cell that is printed in bold, since its model could be the best."""
 
-    is_bold = True
+    is_bold = True  # for templates, which cannot ask for a type
 
 
 class Score(NamedTuple):
@@ -232,12 +232,8 @@ def every_model_table(answer: Answer) -> Table:
 
 def pairs_table(trials: Trials | None, is_rate: bool) -> Table:
     pairs, rows = trials.pairs if trials else (), []
-    written, p = (
-        amounts((pair.difference for pair in pairs), is_rate),
-        p_values(
-            value for pair in pairs for value in (pair.p_holm, getattr(pair, "p_new_tasks", None))
-        ),
-    )
+    written = amounts((pair.difference for pair in pairs), is_rate)
+    p = p_values(one for pair in pairs for one in (pair.p_holm, getattr(pair, "p_new_tasks", None)))
     letters = {one.model: set(one.letters) for one in trials.models[:LEADERS]} if trials else {}
     for pair in pairs:
         low, high = written(pair.joint_low), written(pair.joint_high)

@@ -1,7 +1,9 @@
 """Summaries under any name: a task that is the sum or the mean of other tasks in every model.
 
-Models, runs and trials are searched in the same way. Some match by luck, as the middle one of three
-often does, so each match is weighed by the chance of one so close among all that were tried.
+Models, runs and trials are searched in the same way. An "entry" is one of the things searched, such
+as a task, and a "case" is one place where a match must hold, such as a model. Some match by luck,
+as the middle one of three often does, so each match is weighed by the chance of one so close among
+all that were tried.
 """
 
 import itertools
@@ -16,6 +18,7 @@ from courtyard.pacing import checkpoint
 from courtyard.results.tables.columns import Numbers
 from courtyard.results.tables.labels import Labels, combined
 from courtyard.results.tables.names import Names, joined_names
+from courtyard.results.tables.numbers import are_binary
 from courtyard.results.tables.question import OWN_TRIAL, Question, distinct
 from courtyard.results.tables.summaries.by_name import SUGGESTIVE, Summary
 
@@ -24,6 +27,7 @@ _BY_NAME, _BY_MISFIT = 0.005, 100  # factors for a name like "Aggregate", and a 
 _MOST_ROWS, _MOST_CELLS = 100_000, 1_000_000  # a larger table is a raw log
 _MOST_IN_A_ROW, _MOST_SHARING = 120, 500  # entries, for subsets to be searched
 _MOST_FOUND = 50
+_SIEVE = 6  # cases in which the outcome alone must fit, before a match is weighed
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,8 +105,7 @@ def _axes(question: Question, outcomes: Floats) -> Iterator[tuple[tuple[str, ...
         if question.trial_id not in (None, OWN_TRIAL):
             yield naming, None
         yield naming, question.trial_id
-    is_binary = np.isin(outcomes[~np.isnan(outcomes)], (0, 1)).all()
-    if question.trial_id not in (None, OWN_TRIAL) and not is_binary:
+    if question.trial_id not in (None, OWN_TRIAL) and not are_binary(outcomes):
         yield distinct(question.trial_id), None
 
 
@@ -155,7 +158,7 @@ def _search(
         checkpoint()
         sets, rivals = _subsets(is_open, sharing)
         subset, entry = np.nonzero(np.isfinite(rivals) & is_open)
-        for case in range(min(len(grids[0].values), 6)):  # a quick sieve, by the outcome alone
+        for case in range(min(len(grids[0].values), _SIEVE)):
             misfits = grids[0].misfits(sets, subset, entry, slice(case, case + 1))
             kept = ~np.isinf(misfits).all((0, 1))
             subset, entry = subset[kept], entry[kept]
