@@ -65,3 +65,10 @@ def test_the_edges():
     assert assisted_interval([0.5, 0.5], [3, 3], [3])[:3] == (0.5, 0.5, 0.5)
     with pytest.raises(InputError, match="also run for real"):
         assisted_interval([], [], [1, 0])
+
+
+def test_a_few_trials_that_agree_are_not_taken_for_a_perfect_simulator():
+    few, many = (
+        assisted_interval([1, 0] * n, [1, 0] * n, [1, 0] * 5000).worth / (2 * n) for n in (3, 100)
+    )
+    assert few < 3 and many > 20

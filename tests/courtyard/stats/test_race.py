@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from benchmarks import race as cases
-from courtyard.stats.race import exact_race, race, round_scores, shortfall
+from courtyard.stats.race import Standing, contradicted, exact_race, race, round_scores, shortfall
 from courtyard.stats.stopping import evidence, stopping_rule
 
 PROGRESS = Path(__file__).parents[4] / "shared" / "data" / "lbm_progress.csv"
@@ -88,3 +88,10 @@ def test_the_shortfall_holds_the_true_one_and_shrinks():
     assert bounds == sorted(bounds, reverse=True)
     assert bounds[0] == 1
     assert 2 < (bounds[-1] - np.diff(scores).mean()) / np.sqrt(0.5 / 1000) < 5  # standard errors
+
+
+def test_a_leaving_stands_while_any_policy_that_is_still_in_bears_it_out():
+    steady, fading, left = [1] * 40, [1] * 10 + [0] * 30, [0] * 10 + [0.5] * 30
+    standing = Standing(np.array([0, 0, 10]), np.zeros((40, 3)))
+    assert not contradicted(np.transpose([steady, fading, left]), standing).any()
+    assert contradicted(np.transpose([fading, fading, left]), standing).tolist() == [0, 0, 1]

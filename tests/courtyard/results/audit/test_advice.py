@@ -91,3 +91,35 @@ def test_a_task_on_which_every_run_was_lost_counts_against_the_leader():
     answer = audit(pd.concat([first, second.astype({"real": float})]), **SEEDS, by="task")
     assert (answer.across.could_be_best, answer.across.lost) == (("a", "b"), {"a": 3})
     assert "not like for like" in answer.to_csv("across")
+
+
+def test_lost_runs_leave_no_claim_about_other_tasks():
+    one = seeds(a=[0.8, 0.81, None], b=[0.6, 0.61, 0.59])
+    table = pd.concat(one.assign(task=n, real=one.real + n / 100) for n in range(5))
+    asked = {"by": "task", "all_rows": True}
+    assert audit(table.dropna(), **SEEDS, **asked).across.holds_on_new_tasks
+    assert not audit(table, **SEEDS, **asked).across.holds_on_new_tasks
+
+
+def test_a_batch_costs_more_for_a_third_contender_and_nothing_for_a_hopeless_model():
+    def needed(*extra):
+        return audit(pd.concat([CLOSE, *extra]), **SEEDS, gap=30).standings.trials_needed
+
+    def alike(name, shift):
+        return CLOSE.assign(model=name + CLOSE.model, real=CLOSE.real - shift)
+
+    assert needed(alike("hopeless ", 1000)) == needed()
+    assert needed(alike("close ", 1)) > 1.25 * needed()
+
+
+def test_a_race_costs_the_same_in_any_units():
+    table = seeds(a=[1, 0.2, 0.5, 0.7], b=[0.1, 0.9, 0.3, 0.6])
+    asked = {"model": "model", "real": "real", "trial_id": "seed"}
+    shares, percent = (audit(table.assign(real=n * table.real), **asked) for n in (1, 100))
+    assert shares.next_race.rounds == percent.next_race.rounds
+
+
+def test_a_batch_is_shared_out_among_the_tasks():
+    table = pd.concat([CLOSE.assign(task="x"), CLOSE.assign(task="y", seed=CLOSE.seed + 5)])
+    advice = audit(table, **SEEDS, by="task").findings[-1].answer
+    assert advice == "One batch of 10 fresh runs each of a and b, on each task."

@@ -155,3 +155,28 @@ def test_a_races_log_gets_the_races_verdict():
     over = audit(log(A=a * 3, B=b * 3).assign(race_alpha=0.05), **TRIALS)
     assert over.race.dropped == {"B": Rules().run([[a * 3], [b * 3]]).left_at[1]}
     assert over.findings[0].answer == "A." and "betting" in over.methods()
+
+
+def test_joint_intervals_allow_for_every_pair():
+    table = log(A=[5, 7, 6, 9], B=[4, 2, 5, 3], C=[1, 2, 0, 4])
+    pair = audit(table, model="policy", real="real", run="trial").standings.pairs[0]
+    welch = stats.ttest_ind(table.real[:4], table.real[4:8], equal_var=False)
+    assert (pair.low, pair.high) == pytest.approx(welch.confidence_interval(0.95))
+    assert pair.joint_high == pytest.approx(welch.confidence_interval(1 - 0.05 / 3).high)
+
+
+def test_opposite_winners_must_allow_for_the_number_of_tasks():
+    table = b"task,policy,real\nwipe,A,31/50\nwipe,B,20/50\nfold,A,20/50\nfold,B,31/50"
+    answer = audit(table, model="policy", real="real", by="task")
+    assert {group.trials.could_be_best for group in answer.groups} == {("A",), ("B",)}
+    assert "depends on the task" not in answer.findings[0].details
+
+
+def test_a_proxy_is_clearly_better_only_at_a_level_that_allows_for_every_pair():
+    table = pd.DataFrame({"policy": range(10), "real": range(10), "good": range(10)})
+    table = table.assign(fair=[1, 0, 3, 4, 2, 5, 9, 6, 8, 7], twin=table.good)
+    asked = {"model": "policy", "real": "real", "all_rows": True}
+    two, three = (audit(table, **asked, higher=["good", "fair", *more]) for more in ([], ["twin"]))
+    assert 0.05 / 3 < two.comparisons[0].p_value < 0.05
+    assert "clearly better than fair" in two.findings[0].details
+    assert "clearly better" not in three.findings[0].details

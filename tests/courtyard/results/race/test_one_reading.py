@@ -116,3 +116,12 @@ def test_rules_in_a_row_that_is_not_chosen_still_hold():
     table["race_limit"] = [20, *[None] * 127]
     for tool in (compare, lambda *given, **asked: audit(*given, **asked).race):
         assert tool(table, **COLUMNS, where={"task": "y"}).limit == 20
+
+
+def test_an_open_race_lists_its_leader_first():
+    answer = compare(log(a=[0, 1, 1, 0] * 5, b=[1, 1, 0, 1] * 5, c=[1, 0, 1, 1, 0] * 4))
+    assert answer.still_in == ("b", "c", "a") and "stop now and take b" in str(answer)
+
+
+def test_an_arrow_in_the_name_of_a_tallys_task_turns_nothing():
+    assert compare(AHEAD.assign(task="press ↓")).better == "a"

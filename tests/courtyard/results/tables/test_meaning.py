@@ -80,6 +80,11 @@ def test_marks_in_a_column_of_their_own_count_unless_they_follow_the_models():
         audit(table.assign(metric=["acc ↑", "ppl ↓", "ppl ↓"] * 3), **LONG)
 
 
+def test_an_arrow_in_a_remark_on_one_task_turns_nothing():
+    table = long(errors(*"xyz")).assign(remark=["camera ↓", "", ""] * 3)
+    assert audit(table, **LONG).across.winner == "bad"
+
+
 def test_a_mark_on_the_average_alone_is_not_ignored():
     wide = errors(*"xyz").assign(**{"Avg. ↓": ERRORS.mean(1).round(2)})
     for table, asked in ((wide, {"model": "model", "task": [*"xyz"]}), (long(wide), LONG)):
@@ -137,6 +142,20 @@ def test_several_summaries_are_known_by_their_arithmetic(with_summaries):
         assert answer.across == expected.across
         assert "on 8 tasks" in answer.understood and "Left out as a summary" in answer.notes[0]
     assert len(audit(table, **COUNTS, all_rows=True).groups) > 8
+
+
+def test_a_pooled_rate_is_found_where_tasks_have_unequal_trials():
+    table = suites().assign(n=np.repeat(np.arange(50, 450, 50), 3))
+    table = pd.concat([table, summed(table, "t8")])
+    answer = audit(table.assign(real=(table.k / table.n).round(4)), **LONG, trials="n")
+    assert answer.notes == ("Left out as a summary of the other rows: 't8'.",)
+
+
+def test_a_match_that_could_be_luck_is_kept_and_told():
+    table = pd.DataFrame({"task": [*"uvwxyz"], "real": [0.31, 0.74, 0.52, 0.66, 0.18, 0.48]})
+    answer = audit(table.assign(model="a"), **LONG)
+    assert len(answer.groups) == 6
+    assert answer.notes == ("Kept, though it may be a summary of the other rows: 'z'.",)
 
 
 def test_crossed_groups_lose_every_summary_of_one_name():
@@ -235,6 +254,13 @@ def test_learning_curves_are_not_taken_for_trials_in_any_layout():
     ends = audit(lists, **asked, series="ends").standings
     assert audit(rows[::-1], **asked, step="step", series="ends").standings == ends
     assert audit(wide, wide=True, run="seed", step="step", series="ends").standings == ends
+
+
+def test_a_loss_that_falls_is_a_curve_too():
+    table = curves()
+    table["real"] = [[100 - point for point in own] for own in table.real]
+    with pytest.raises(InputError, match="learning curves"):
+        audit(table, model="model", real="real", run="seed", real_lower=True)
 
 
 def test_one_model_that_is_still_learning_is_enough_to_ask():
