@@ -13,6 +13,7 @@ from app.views import about
 from app.views.exam_names import NAMES
 from app.views.fields import Choice, Field, IntegerField, Switch, doubling
 from app.views.frames import Frame
+from app.views.glossary import MEANINGS
 from app.views.page import Page, part
 from app.views.questions import Question
 from courtyard import checks
@@ -231,7 +232,8 @@ class StartPage(Page):
     def _choose(self) -> Beat:
         card = self._card
         scene = boards.lists(card, self.exam, card.names, _NAMED, card.names, counted=True)
-        return scene + boards.tau(card.taus[self.exam]), {"card": card, "exam": self.exam}
+        values = {"card": card, "exam": self.exam, "terms": MEANINGS}
+        return scene + boards.tau(card.taus[self.exam]), values
 
     @property
     def _card(self) -> Scorecard:

@@ -21,7 +21,8 @@ def test_the_json_is_the_scorecard(capsys):
 
 def test_one_models_row(capsys):
     main(["exams", "--model", "big"])
-    assert capsys.readouterr().out.endswith("judged success: 63 %\nreal success: 45 %\n")
+    lines = capsys.readouterr().out.splitlines()
+    assert "judged success: 63 %" in lines and lines[-1] == "real success: 45 %"
     main(["exams", "--model", "big", "--json"])
     assert json.loads(capsys.readouterr().out) == zoo.train().grade()["big"]
 

@@ -26,6 +26,6 @@ def test_figures_are_computed_without_the_published_ones(tmp_path, monkeypatch, 
     monkeypatch.setattr(figures, "PUBLISHED", tmp_path / "absent.json")
     assert main(["figures", "--json"]) == 0
     computed = json.loads(capsys.readouterr().out)
-    assert computed.keys() == PUBLISHED.keys()
+    assert computed.keys() >= PUBLISHED.keys()  # a new exam brings figures of its own
     main(["figures"])
     assert [line.split()[0] for line in capsys.readouterr().out.splitlines()] == list(computed)

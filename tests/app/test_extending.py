@@ -40,7 +40,7 @@ def answers(script, *views):
 def test_a_new_exam_appears_on_every_page_that_can_show_it():
     chosen = {"exam": "gain", "k": "4"}
     views = [(page, chosen) for page in ("zoo", "build", "ladder", "map")]
-    views += [("game", {"code": "A"}), ("audit", {})]
+    views += [("game", {"code": "A"}), ("audit", {}), ("start", {"beat": "11", "exam": "gain"})]
     for (page, fields), answer in zip(views, answers(TWO_EXAMS, *views), strict=True):
         shown = json.dumps(answer["frame"])
         assert answer["notes"] == [], page

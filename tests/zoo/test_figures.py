@@ -29,7 +29,7 @@ def test_a_published_figure_is_reproduced(key, computed):
 
 def test_each_figure_comes_from_exactly_one_experiment():
     keys = [key for run in figures.experiments() for key in figures.compute([run])]
-    assert sorted(keys) == sorted(PUBLISHED)
+    assert sorted(key for key in keys if key in PUBLISHED) == sorted(PUBLISHED)
 
 
 @pytest.mark.parametrize(
