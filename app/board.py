@@ -127,7 +127,7 @@ class Board(BoardState, pn.viewable.Layoutable, pn.viewable.Viewer):
         ]
         more = pn.Card(
             *(self.comparison, self.misses, self._zoo_box()),
-            title="Could it be luck?",
+            title=LABELS.titles["luck"],
             collapsed=True,
             **_WIDE | {"margin": (8, 0)},
         )
@@ -226,7 +226,7 @@ class Board(BoardState, pn.viewable.Layoutable, pn.viewable.Viewer):
         return self._following(ChartPane(plot, name))
 
     def _yards(self, with_controls: bool) -> pn.viewable.Viewable:
-        play = pn.widgets.Button(label="▶ Play", **_SMALL)
+        play = pn.widgets.Button(label=LABELS.titles["play"], **_SMALL)
 
         def draw(side: Side, launches: str) -> FramePane:
             if is_one := launches == "one":

@@ -7,11 +7,11 @@ from courtyard.kernels import limit_threads
 limit_threads()
 
 MARKERS = {
-    "browser": "drives a browser (all of tests/browser)",
+    "elsewhere": "checks packages and other browsers, and runs only under `-m elsewhere`",
+    "browser": "drives Chromium (the rest of tests/browser)",
     "slow": "needs no browser, but takes long",
-    "quick": "is neither of those: `-m quick` runs these",
+    "quick": "is none of those: `-m quick` runs these",
 }
-SLOW_FILES = {"test_install.py"}
 
 
 def pytest_configure(config):
@@ -22,10 +22,10 @@ def pytest_configure(config):
 @pytest.hookimpl(tryfirst=True)  # ahead of the choice by -m
 def pytest_collection_modifyitems(items):
     for item in items:
+        if item.get_closest_marker("elsewhere"):
+            continue
         if item.path.parent.name == "browser":
             item.add_marker("browser")
-        elif item.path.name in SLOW_FILES:
-            item.add_marker("slow")
         elif not item.get_closest_marker("slow"):
             item.add_marker("quick")
 

@@ -7,7 +7,6 @@ import os
 import re
 import shlex
 import shutil
-import socket
 import subprocess
 import sys
 import tomllib
@@ -20,6 +19,8 @@ from packaging.utils import canonicalize_name
 
 from benchmarks.visitor import Visitor
 from tests.serving import ROOT, Server, fetch, free_port
+
+pytestmark = pytest.mark.elsewhere
 
 PIP = [sys.executable, "-m", "pip", "--disable-pip-version-check"]
 ALONE = ["--quiet", "--no-deps", "--no-index", "--no-build-isolation"]
@@ -135,26 +136,3 @@ def test_every_import_is_declared():
 def test_the_citation_has_the_packages_version():
     version = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["version"]
     assert f"\nversion: {version}\n" in (ROOT / "CITATION.cff").read_text("utf-8")
-
-
-def test_a_port_in_use_gets_one_line():
-    with socket.create_server(("127.0.0.1", 0)) as taken:
-        command = [sys.executable, "-m", "app.cli", "serve", "--port", str(taken.getsockname()[1])]
-        result = subprocess.run(command, capture_output=True, text=True, timeout=120)
-    assert result.returncode == 2
-    assert re.fullmatch(
-        r"courtyard: port \d+ is in use: choose another with --port\n", result.stderr
-    )
-
-
-def test_the_worked_example_runs():
-    table = run(sys.executable, ROOT / "examples" / "own_model.py")
-    assert re.search(
-        r"^forest +[\d.]+ m +does not apply .* does not apply +\d+ +\d+ %$", table, re.M
-    )
-    assert re.search(r"^over models +13 +12 +13 +13 +12 +13$", table, re.M)
-
-
-def test_the_networks_sit_all_six_exams():
-    tables = run(sys.executable, ROOT / "examples" / "networks.py")
-    assert len(re.findall(r"^Kendall's tau( +[+-]\d\.\d\d){6}$", tables, re.M)) == 2

@@ -5,7 +5,11 @@ import base64
 import gzip
 import json
 import os
+import re
 import signal
+import socket
+import subprocess
+import sys
 
 import psutil
 import pytest
@@ -146,3 +150,13 @@ def test_ctrl_c_ends_a_busy_server_quietly(server):
     asyncio.run(interrupt(server))
     assert server.process.wait(5) == 0
     assert "Traceback" not in server.output
+
+
+def test_a_port_in_use_gets_one_line():
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        command = [sys.executable, "-m", "app.cli", "serve", "--port", str(taken.getsockname()[1])]
+        result = subprocess.run(command, capture_output=True, text=True, timeout=120)
+    assert result.returncode == 2
+    assert re.fullmatch(
+        r"courtyard: port \d+ is in use: choose another with --port\n", result.stderr
+    )

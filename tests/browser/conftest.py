@@ -1,13 +1,13 @@
 import functools
+import subprocess
 import threading
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from playwright.sync_api import sync_playwright
 
-from app.cli import main
 from tests.browser.tab import Tab
-from tests.serving import Server, launch_chromium
+from tests.serving import COURTYARD, ROOT, Server, launch_chromium
 
 
 class QuietHandler(SimpleHTTPRequestHandler):
@@ -31,7 +31,7 @@ def server():
 @pytest.fixture(scope="package")
 def offline_file(tmp_path_factory):
     file = tmp_path_factory.mktemp("export") / "lesson.html"
-    main(["export", str(file), "--goal", "2,4,0.8"])
+    subprocess.run([*COURTYARD, "export", file, "--goal", "2,4,0.8"], cwd=ROOT, check=True)
     return file
 
 

@@ -29,9 +29,11 @@ CUT_AFTER_NEXT_REQUEST = """() => {
 
 
 class Tab:
-    def __init__(self, browser, url, size=(1366, 768), **options):
+    def __init__(self, browser, url, size=(1366, 768), animated=False, **options):
+        """Nothing glides unless it is `animated`, since every frame is painted in software."""
         viewport = dict(zip(("width", "height"), size, strict=True))
-        context = browser.new_context(viewport=viewport, **options)
+        motion = "no-preference" if animated else "reduce"
+        context = browser.new_context(viewport=viewport, reduced_motion=motion, **options)
         context.route(self._is_outside, self._block)
         self.problems = []
         self._open(context, url)
@@ -65,6 +67,11 @@ class Tab:
         """By the menu."""
         self.page.click("#menu summary")
         return self.click(f"#menu [data-page={page}]")
+
+    def follow(self, link):
+        """As a link in the page would, which spares loading the site again."""
+        self.page.evaluate("(link) => courtyard.open(link)", link)
+        return self.settle()
 
     def back(self):
         self.page.go_back()

@@ -4,7 +4,8 @@ import io
 import json
 
 import pandas as pd
-from axe_playwright_python.sync_playwright import Axe
+
+from tests.browser.accessibility import serious_violations
 
 MARKUP = "<img src=x onerror=alert(1)>"
 
@@ -91,5 +92,4 @@ def test_tasks_get_one_verdict_and_fold_away(visit):
     tab.page.select_option("#field-group", "1")
     assert "16 of 20" in tab.settle().slot("on-trials")
     assert tab.page.evaluate("document.documentElement.scrollWidth") <= 390
-    violations = Axe().run(tab.page).response["violations"]
-    assert [one["id"] for one in violations if one["impact"] in ("serious", "critical")] == []
+    assert serious_violations(tab) == []

@@ -17,6 +17,7 @@ PUBLISHED = {
     for key, figure in json.loads((ASSETS / "figures.json").read_text()).items()
 }
 CHARTS = "ranking", "a.yard", "b.yard", "a.budget", "b.budget"
+SETTINGS = ".drawer:has([data-reset]) summary"
 PHONE = {"size": (390, 664), "has_touch": True, "is_mobile": True}
 
 # Each word that a reader can see in the window, with the size of its type.
@@ -78,7 +79,7 @@ def hold_answers(tab):
 
 
 def test_the_tour_shows_the_published_numbers(visit):
-    tab = visit(reduced_motion="reduce")
+    tab = visit()
 
     def tells(pattern, *keys):
         return all(pattern.format(PUBLISHED[key]) in tab.slot("tour") for key in keys)
@@ -141,7 +142,7 @@ def test_a_projector_shows_every_control_and_chart_in_large_type(visit, size):
 
 
 def test_no_label_covers_another_or_hides_a_mark(visit):
-    tab = visit(reduced_motion="reduce")
+    tab = visit()
     for goal, k in itertools.product(("series", "moved", "8,5", "0,0"), ("1", "64", "1024")):
         for number, exam in enumerate(zoo.EXAMS):
             tab.set(goal=goal, k=k, exam=exam.key)
@@ -232,7 +233,7 @@ def test_a_dragged_goal_is_graded_and_its_link_reopens_the_view(visit):
     tab.page.mouse.move(*tab.point("a.yard", 5, 4), steps=8)
     tab.page.mouse.up()
     assert not tab.settle().page.is_visible("#goal-x")
-    tab.click("text=Settings")
+    tab.click(SETTINGS)
     x, y = (float(tab.page.input_value(f"#goal-{axis}")) for axis in "xy")
     assert (x, y) == pytest.approx((5, 4), abs=0.04)
     real = zoo.train(3).grade(128, Goal(x, y))["twin"]["real"]
@@ -240,7 +241,7 @@ def test_a_dragged_goal_is_graded_and_its_link_reopens_the_view(visit):
     again = visit(link := tab.shared())
     assert link == tab.page.url
     assert (again.text(), again.numbers()) == (tab.text(), tab.numbers())
-    assert "?" not in again.click("text=Settings").click("[data-reset]").page.url
+    assert "?" not in again.click(SETTINGS).click("[data-reset]").page.url
 
 
 def test_the_keyboard_moves_the_goal_and_k_and_reaches_every_panel(visit):
@@ -283,9 +284,9 @@ def test_a_dot_tells_its_recipe_in_the_themes_colours_and_a_click_chooses_it(vis
     tab.page.wait_for_url("**/?a=big-cautious*")
 
 
-@pytest.mark.parametrize(("motion", "glides"), [("no-preference", True), ("reduce", False)])
-def test_the_dots_glide_to_their_places_unless_motion_is_unwanted(visit, motion, glides):
-    tab = visit(reduced_motion=motion)
+@pytest.mark.parametrize("glides", [True, False])
+def test_the_dots_glide_to_their_places_unless_motion_is_unwanted(visit, glides):
+    tab = visit(animated=glides)
     heights = """async ({ view, named }) => {
       const [{ data_source: shown }] = view.model.renderers
       const [seen, before] = [new Set(), `${shown.data.y}`]
@@ -301,7 +302,7 @@ def test_the_dots_glide_to_their_places_unless_motion_is_unwanted(visit, motion,
 
 
 def test_play_shows_the_endings_then_the_pick_then_the_ball(visit):
-    tab = visit()
+    tab = visit(animated=True)
     seen = tab.in_chart(
         "a.yard",
         """async ({ view }) => {

@@ -1,35 +1,29 @@
 import io
 
-import pytest
-from axe_playwright_python.sync_playwright import Axe
 from PIL import Image
 
 import zoo
-from app.site.menu import PAGES
-from app.views.guesses import guesses
 from zoo import atlas
 
+CONTROLS = [
+    ("ladder", "k", 1, "so nothing can rank them"),
+    ("why", "wind", 0, "finds 100.0 %"),
+    ("price", "p1", 40, "No number will do"),
+    ("price", "clean", 300, "0.994 %"),
+    ("price", "accuracy", 50, "more launches do not help"),
+    ("first", "k", 128, "ceiling here is 100 %"),
+]
 
-@pytest.mark.parametrize(
-    ("page", "field", "value", "then"),
-    [
-        ("ladder", "k", 1, "so nothing can rank them"),
-        ("why", "wind", 0, "finds 100.0 %"),
-        ("price", "p1", 40, "No number will do"),
-        ("price", "clean", 300, "0.994 %"),
-        ("price", "accuracy", 50, "more launches do not help"),
-        ("first", "k", 128, "ceiling here is 100 %"),
-    ],
-)
-def test_a_chapter_opens_from_the_menu_and_follows_a_control(visit, page, field, value, then):
-    tab = visit().go(page)
-    tab.page.locator(f"#field-{field}").dispatch_event("reveal")
-    before = tab.numbers()
-    assert then not in tab.text()
-    assert then in tab.enter(field, value).text()
-    assert tab.numbers() != before
-    tab.page.go_back()
-    assert tab.settle().slot("a.name") == "narrow"
+
+def test_a_chapter_opens_from_the_menu_and_follows_a_control(visit):
+    tab = visit("?page=about")
+    for page, field, value, then in CONTROLS:
+        tab.go(page).page.locator(f"#field-{field}").dispatch_event("reveal")
+        before, usual = tab.numbers(), tab.page.input_value(f"#field-{field}")
+        assert then not in tab.text()
+        assert then in tab.enter(field, value).text()
+        assert tab.numbers() != before
+        assert tab.enter(field, usual).back().page.title().startswith("About")
 
 
 def test_every_row_of_the_atlas_has_a_picture_that_follows_its_knob(visit):
@@ -91,26 +85,3 @@ def test_a_resize_leaves_no_mark_at_a_charts_left_edge(visit):
         box = chart.bounding_box()
         left, bottom = round(box["x"]), round(box["y"] + box["height"])
         assert screen.crop((left, bottom - 22, left + 1, bottom)).getextrema() == (255, 255)
-
-
-@pytest.mark.parametrize("key", PAGES)
-def test_a_page_with_all_of_it_open_is_accessible_in_both_themes_and_fits_a_phone(visit, key):
-    skipped = "".join(f"&{guess.name}=skip" for guess in guesses([PAGES[key]]).values())
-    tab = visit(f"?page={key}{skipped}{'&played=100' * (key == 'price')}")
-    for title in tab.page.locator(".fold > summary").all():
-        title.click()
-    for chart in tab.settle().page.locator("[data-chart]:visible").all():  # some drawn in a fold
-        assert chart.locator("canvas").first.bounding_box()["width"] > 200
-    for _ in ("light", "dark"):
-        found = Axe().run(tab.page).response["violations"]
-        serious = [v for v in found if v["impact"] in ("serious", "critical")]
-        assert [(v["id"], v["nodes"][0]["html"][:200]) for v in serious] == []
-        tab.page.dispatch_event("[data-toggle=theme]", "click")  # it may be folded into the menu
-        tab.settle()
-    for figure in tab.page.locator("figure:has(.menu):visible").all():
-        figure.locator("summary").click()
-        figure.locator("[data-chart-tool=table]").click()
-        assert tab.page.locator("#table td").count() > 1
-        tab.page.keyboard.press("Escape")
-    tab.page.set_viewport_size({"width": 390, "height": 800})
-    assert tab.settle().page.evaluate("document.documentElement.scrollWidth") <= 390

@@ -6,18 +6,15 @@ import json
 import re
 import time
 
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from app.site.export import offline_copy
 from app.site.menu import PAGES
+from tests.browser.accessibility import serious_violations
 from tests.browser.classroom import PHONE, ask, counts, join, press, shows, start_class, vote
 from tests.serving import ROOT, wait_until
 
 BACKDROP = "getComputedStyle(document.querySelector('#class'), '::backdrop').backgroundColor"
-SERIOUS_VIOLATIONS = """async () => (await axe.run("#stage, #class-bar")).violations
-  .filter(({ impact }) => ["serious", "critical"].includes(impact))
-  .map(({ id, nodes }) => [id, nodes[0].html])"""
 COLLECT_NOTES = """window.allNotes = ""
 new MutationObserver(() => (allNotes += document.querySelector("#notes")?.textContent ?? ""))
   .observe(document, { childList: true, subtree: true })"""
@@ -91,8 +88,8 @@ def test_one_press_does_not_end_a_game_that_students_are_still_playing(visit, se
 
 
 def test_followers_see_the_lecturers_pendulums_and_not_the_lecturers_guess(visit, server):
-    lecturer = start_class(visit, f"{server.url}?page=pendulum")
-    phone = join(visit, lecturer)
+    lecturer = start_class(visit, f"{server.url}?page=pendulum", animated=True)
+    phone = join(visit, lecturer, animated=True)
     phone.page.clock.set_system_time(1e9)  # a phone's clock may be far out
     press(lecturer, "Go to the lesson")
     lecturer.click("[data-choice]")
@@ -249,8 +246,8 @@ def test_the_offline_copy_says_why_it_holds_no_class(visit, tmp_path):
 
 
 def test_every_slide_fits_its_screen_and_axe_finds_nothing_serious(visit, server):
-    lecturer = start_class(visit, f"{server.url}?page=glossary", reduced_motion="reduce")
-    phone = join(visit, lecturer, reduced_motion="reduce")
+    lecturer = start_class(visit, f"{server.url}?page=glossary")
+    phone = join(visit, lecturer)
 
     def check(words, tabs=(lecturer, phone)):
         shows(lecturer, words)
@@ -261,9 +258,7 @@ def test_every_slide_fits_its_screen_and_axe_finds_nothing_serious(visit, server
                     "(theme) => (document.documentElement.dataset.theme = theme)", theme
                 )
                 assert tab.page.evaluate("stage.scrollWidth <= innerWidth"), words
-                if not tab.page.evaluate("'axe' in window"):
-                    tab.page.evaluate(Axe().axe_script)
-                assert tab.page.evaluate(SERIOUS_VIOLATIONS) == [], words
+                assert serious_violations(tab, "#stage, #class-bar") == [], words
             assert lecturer.page.evaluate("stage.scrollHeight <= stage.clientHeight"), words
 
     check("1 in the room")

@@ -11,7 +11,10 @@ from tests.browser import engines
 from tests.browser.tab import CUT_AFTER_NEXT_REQUEST
 from tests.browser.test_class import ask, press, shows, start_class
 
-pytestmark = pytest.mark.filterwarnings("ignore:setting remote_server_addr")  # Selenium's own call
+pytestmark = [
+    pytest.mark.elsewhere,
+    pytest.mark.filterwarnings("ignore:setting remote_server_addr"),  # Selenium's own call
+]
 BOARD = {"ranking", "a.yard", "b.yard", "a.budget", "b.budget"}
 
 

@@ -33,7 +33,7 @@ def without_scripts(page, url):
 @pytest.mark.parametrize("size", [(390, 800), (1366, 768)])
 @pytest.mark.parametrize("key", ["start", "zoo", "why", "pendulum"])
 def test_nothing_moves_when_the_page_comes_alive(browser, server, visit, key, size):
-    alive = visit(f"?page={key}", size=size, reduced_motion="reduce")
+    alive = visit(f"?page={key}", size=size)
     with page_in(browser, size, reduced_motion="reduce") as page:
         without_scripts(page, f"{server.url}?page={key}")
         assert page.evaluate(_PLACES) == alive.page.evaluate(_PLACES)

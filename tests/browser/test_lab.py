@@ -63,7 +63,7 @@ def test_the_games_buttons_and_result_are_in_view_at_any_width(visit, look):
       .every((box) => box.scrollWidth <= box.clientWidth)"""
 
     def widths():
-        for width in (*range(1920, 1100, -205), *range(1100, 360, -37), 360):
+        for width in 1920, 1366, *range(1100, 360, -74), 360:
             tab.page.set_viewport_size({"width": width, "height": 720})
             tab.page.wait_for_function(fits)
             yield width

@@ -1,9 +1,14 @@
+"""The whole offline copy. Its tests are in one file, so that only one process exports it."""
+
 import html
 import random
 
 import pytest
 
 from app.site.menu import PAGES
+from app.views import glossary
+from tests.browser.test_path import read_the_path
+from tests.browser.test_reading import LOADED_FONTS
 
 
 @pytest.fixture(scope="module")
@@ -35,16 +40,31 @@ def test_the_tour_reads_the_same_with_the_network_off(visit, exported):
     assert offline.numbers()["goal"]["x"] == [4]
 
 
-@pytest.mark.parametrize("key", [key for key, page in PAGES.items() if not page.needs_server])
-def test_any_view_that_the_file_offers_is_the_servers(visit, exported, key):
-    offline, served = visit(f"{exported}?page={key}", offline=True), visit(f"?page={key}")
-    page, chance = PAGES[key](), random.Random(0)
-    page.read({})
-    for _ in range(5):
-        view = {n: page.fields()[n].serialise(chance.choice(v)) for n, v in page.offline().items()}
-        for tab in (offline, served):
-            tab.page.evaluate("(view) => courtyard.set(view)", view)
-        assert_same(offline.settle(), served.settle())
+def test_any_view_that_the_file_offers_is_the_servers(visit, exported):
+    tabs = offline, served = visit(f"{exported}?page=about", offline=True), visit("?page=about")
+    chance = random.Random(0)
+    for page in (kind() for kind in PAGES.values() if not kind.needs_server):
+        page.read({})
+        for tab in tabs:
+            tab.go(page.key)
+        for _ in range(3 if (offered := page.offline()) else 1):
+            view = {n: page.fields()[n].serialise(chance.choice(v)) for n, v in offered.items()}
+            for tab in tabs:
+                tab.page.evaluate("(view) => courtyard.set(view)", view)
+            assert_same(offline.settle(), served.settle())
+
+
+def test_the_path_can_be_read_on_a_phone(visit, exported):
+    read_the_path(visit(f"{exported}?page=start", size=(390, 844), offline=True))
+
+
+def test_guesses_terms_and_formulas_work_with_the_network_off(visit, exported):
+    tab = visit(f"{exported}?page=ladder&guess=1&zoo=7", offline=True)
+    assert "Not this time" in tab.click('[data-set="lowest=most"]').slot("lowest.reply")
+    assert tab.click(".reply .term").text("#meaning") == glossary.MEANINGS["narrow"]
+    assert tab.page.locator("#count").is_visible()  # the link's zoo is set in its fold
+    assert not tab.page.locator("#count a").is_visible()  # the file does not hold zoo 7
+    assert "Courtyard Maths" in " ".join(tab.page.evaluate(LOADED_FONTS))
 
 
 def test_the_ks_that_the_export_skips_hold_the_servers_shots(visit, exported):

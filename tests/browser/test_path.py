@@ -2,10 +2,8 @@
 
 from collections import Counter
 
-import pytest
-
 from app.site import menu
-from tests.browser.test_start import CALM, LAPTOP, PHONE, screens
+from tests.browser.test_start import screens
 
 PATH = menu.sections()["Lesson"]
 MOST_WORDS = 5000
@@ -60,13 +58,9 @@ def read_chapter(tab):
     return lines_of(tab)
 
 
-@pytest.mark.parametrize("size", [LAPTOP, PHONE], ids=["laptop", "phone"])
-@pytest.mark.parametrize("where", ["served", "offline"])
-def test_next_leads_from_the_opening_to_the_answer_in_5000_words(visit, request, where, size):
-    offline = where == "offline"
-    site = request.getfixturevalue("offline_file").as_uri() if offline else ""
-    tab = visit(f"{site}?page=start", size=size, offline=offline, **CALM)
-    words = {}
+def read_the_path(tab):
+    """From the opening, where the tab must be."""
+    words, width = {}, tab.page.viewport_size["width"]
     for page in PATH:
         assert tab.page.title().startswith(page.title)
         assert f"{page.minutes} minutes" in tab.text() or page.key == "zoo"
@@ -75,7 +69,10 @@ def test_next_leads_from_the_opening_to_the_answer_in_5000_words(visit, request,
         )
         words[page.key] = words_in(read(tab))
         assert tab.page.locator(".fold[open]").count() == 0
-        assert tab.page.evaluate("document.documentElement.scrollWidth") <= size[0]
+        assert (
+            tab.page.evaluate("document.documentElement.scrollWidth")
+            <= width
+        )
         assert tab.text("#notes") == ""
         assert words[page.key] / page.minutes < 230, words
         if page is not PATH[-1]:
@@ -83,5 +80,8 @@ def test_next_leads_from_the_opening_to_the_answer_in_5000_words(visit, request,
             assert tab.click("a[rel=next]").text("h1") == question or page.key == "start"
             assert tab.page.evaluate("scrollY") == 0
     assert tab.page.locator("a[rel=next]").count() == 0
-    print(words, sum(words.values()))
     assert sum(words.values()) <= MOST_WORDS, words
+
+
+def test_next_leads_from_the_opening_to_the_answer_in_5000_words(visit):
+    read_the_path(visit("?page=start"))

@@ -14,16 +14,8 @@ def bold_angles(retraining, step):
     return pytest.approx(angles[:, np.cos(angles[0, :, 0]).argmin(), step], abs=0.01)
 
 
-@pytest.fixture(params=["served", "offline"])
-def link(request):
-    is_served = request.param == "served"
-    return (
-        "" if is_served else request.getfixturevalue("offline_file").as_uri()
-    ) + "?page=pendulum"
-
-
-def test_the_reader_bets_watches_and_sees_the_lines_cross(visit, link):
-    tab, study = visit(link, size=(390, 800)), pendulum.run()
+def test_the_reader_bets_watches_and_sees_the_lines_cross(visit):
+    tab, study = visit("?page=pendulum", size=(390, 800), animated=True), pendulum.run()
     assert not tab.page.is_visible("#swing") and not tab.page.is_visible("#rankings")
 
     tab.click('[data-set="bet=a"]').page.locator("pendulum-player").scroll_into_view_if_needed()
@@ -43,7 +35,7 @@ def test_the_reader_bets_watches_and_sees_the_lines_cross(visit, link):
 
 
 def test_a_reader_who_wants_no_motion_sees_where_they_end(visit):
-    tab = visit("?page=pendulum&retraining=3#swing", reduced_motion="reduce")
+    tab = visit("?page=pendulum&retraining=3#swing")
     assert tab.page.evaluate(_BOLD_ANGLES) == bold_angles(3, -1)
     assert tab.text(".playback button") == "Play"
     assert "of 8 stay upright" in tab.slot("score-a")

@@ -42,7 +42,7 @@ def test_every_documented_place_comes_into_view(visit):
     assert len(rows) >= 7
     for page, places in rows:
         for place in re.findall(r"#\w+", places):
-            tab.page.evaluate("(link) => courtyard.open(link)", f"?page={page}{place}")
+            tab.follow(f"?page={page}{place}")
             expect(tab.page.locator(place)).to_be_in_viewport(timeout=60_000)
 
 
@@ -77,17 +77,17 @@ def test_the_maps_embed_fits_the_height_that_share_writes(visit, width):
     assert key["y"] + key["height"] <= height
 
 
-@pytest.mark.parametrize("way", ["hover", "tap", "key"])
-def test_a_term_in_a_live_passage_shows_its_meaning(visit, way):
+def test_a_term_in_a_live_passage_shows_its_meaning_to_a_pointer_a_finger_and_a_key(visit):
     tab = visit("?page=first&model=scarce", size=(360, 740), has_touch=True)
     term, tip = tab.page.locator("[data-slot=on-split] .term"), tab.page.locator("#meaning")
     term.scroll_into_view_if_needed()
-    {"hover": term.hover, "tap": term.tap, "key": lambda: term.press("Enter")}[way]()
-    assert tip.inner_text() == glossary.MEANINGS["scarce"]
-    box = tip.bounding_box()
-    assert 0 <= box["x"] <= 360 - box["width"]
-    assert 0 <= box["y"] <= 740 - box["height"]
-    assert tab.press("Escape").text("#meaning") == ""
+    for ask in term.hover, term.tap, lambda: term.press("Enter"):
+        ask()
+        assert tip.inner_text() == glossary.MEANINGS["scarce"]
+        box = tip.bounding_box()
+        assert 0 <= box["x"] <= 360 - box["width"]
+        assert 0 <= box["y"] <= 740 - box["height"]
+        assert tab.press("Escape").text("#meaning") == ""
 
 
 def test_a_link_of_the_self_check_lands_on_its_figure(visit):
@@ -96,19 +96,10 @@ def test_a_link_of_the_self_check_lands_on_its_figure(visit):
     assert "Courtyard Maths" in " ".join(tab.page.evaluate(LOADED_FONTS))
 
 
-@pytest.mark.parametrize("paper", ["A4", "Letter"])
-def test_the_checklist_prints_on_one_page(visit, paper):
+def test_the_checklist_prints_on_one_page(visit):
     tab = visit("?page=end&theme=dark")
     tab.page.evaluate("() => { window.print = () => {} }")  # a test cannot answer the dialog
     margin = dict.fromkeys(("top", "right", "bottom", "left"), "15mm")
-    pdf = tab.click("[data-print-sheet]").page.pdf(format=paper, margin=margin)
-    assert len(re.findall(rb"/Type /Page\b", pdf)) == 1
-
-
-def test_guesses_terms_and_formulas_work_with_the_network_off(visit, offline_file):
-    tab = visit(f"{offline_file.as_uri()}?page=ladder&guess=1&zoo=7", offline=True)
-    assert "Not this time" in tab.click('[data-set="lowest=most"]').slot("lowest.reply")
-    assert tab.click(".reply .term").text("#meaning") == glossary.MEANINGS["narrow"]
-    assert tab.page.locator("#count").is_visible()  # the link's zoo is set in its fold
-    assert not tab.page.locator("#count a").is_visible()  # the file does not hold zoo 7
-    assert "Courtyard Maths" in " ".join(tab.page.evaluate(LOADED_FONTS))
+    for paper in "A4", "Letter":
+        pdf = tab.click("[data-print-sheet]").page.pdf(format=paper, margin=margin)
+        assert len(re.findall(rb"/Type /Page\b", pdf)) == 1

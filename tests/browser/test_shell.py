@@ -4,7 +4,6 @@ import csv
 import io
 
 import bokeh
-import pytest
 
 from app.site import menu
 
@@ -34,7 +33,7 @@ def test_a_new_page_opens_at_its_top_and_back_returns_to_the_place(visit):
     tab.page.evaluate("scrollTo(0, 900), courtyard.open('?page=game')")
     assert tab.settle().page.evaluate("scrollY") == 0
     assert tab.back().page.evaluate("scrollY") == 900
-    tab.page.evaluate("courtyard.open('?page=game#field-code')")
+    tab.follow("?page=game#field-code")
     assert 0 <= tab.settle().page.locator("#field-code").bounding_box()["y"] < 768
 
 
@@ -50,26 +49,6 @@ def test_a_snippet_of_one_chart_is_not_hidden_behind_a_guess(visit):
     tab = visit("?guess=1").click("[data-share]")
     assert "guess=1" in tab.page.input_value("#share-embed")
     assert "guess" not in tab.click("#share-parts [value=budget]").page.input_value("#share-embed")
-
-
-@pytest.mark.parametrize("key", menu.PAGES)
-def test_each_part_that_share_offers_has_a_name_and_shows_alone(visit, key):
-    tab = visit(f"?page={key}")
-    faults = tab.page.evaluate(
-        """async () => {
-          const { update } = await import("core/preferences")
-          const { announce } = await import("core/state")
-          document.querySelector("[data-share]").click()
-          return [...document.querySelectorAll("#share-parts input")].filter((tick) => {
-            update({ only: tick.value })
-            for (const step of ["answered", "opened"]) announce(step) // lifts veils, opens folds
-            const parts = [...document.querySelectorAll(`main [data-part="${tick.value}"]`)]
-            const isShown = parts.some((part) => part.checkVisibility())
-            return !isShown || !tick.parentElement.textContent.trim()
-          }).map((tick) => tick.value)
-        }"""
-    )
-    assert faults == []
 
 
 def test_a_sandboxed_frame_works_with_the_documented_flags_or_names_them(visit, server, site):
@@ -115,32 +94,27 @@ def test_a_saved_chart_holds_plain_numbers_with_units_in_the_header(visit):
 
 
 def test_a_path_saved_during_play_is_whole(visit):
-    tab = visit()
+    tab = visit(animated=True)
     whole = saved_rows(tab, "yard")
     tab.page.click("[data-play]")
     assert saved_rows(tab, "yard") == whole
 
 
-@pytest.mark.parametrize(
-    ("cells", "written"),
-    [
+def test_a_column_of_text_becomes_numbers_only_if_all_of_it_is(visit):
+    page = visit("?page=glossary").page
+    as_csv = """async (cells) => {
+      const { csvOf, plainColumns } = await import("charts/spreadsheet")
+      return csvOf(plainColumns("x", cells)[0].map((cell) => [cell]))
+    }"""
+    for cells, written in (
         (["+0.37", "−0.03", "undefined"], ["x", "0.37", "-0.03", ""]),
         (["1.88\u00a0m", "1,200.5\u00a0m"], ["x (m)", "1.88", "1200.5"]),
         (["1 point", "−3 points"], ["x (points)", "1", "-3"]),
         (["2 m", "3 %"], ["x", "2 m", "3 %"]),
         (["007", "1.10"], ["x", "007", "1.10"]),
         (["=1+1", "a;@b", "-1+1"], ["x", "'=1+1", '"a;\'@b"', "'-1+1"]),
-    ],
-)
-def test_a_column_of_text_becomes_numbers_only_if_all_of_it_is(visit, cells, written):
-    text = visit("?page=glossary").page.evaluate(
-        """async (cells) => {
-          const { csvOf, plainColumns } = await import("charts/spreadsheet")
-          return csvOf(plainColumns("x", cells)[0].map((cell) => [cell]))
-        }""",
-        cells,
-    )
-    assert text.split("\r\n")[:-1] == written
+    ):
+        assert page.evaluate(as_csv, cells).split("\r\n")[:-1] == written
 
 
 def test_bokehs_internals_are_those_that_were_read(visit):

@@ -1,13 +1,12 @@
 """Start here, played as a newcomer would."""
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 
 from app.pages.start import BEATS, StartPage
 from app.site.export import offline_copy
+from tests.browser.accessibility import serious_violations
 
 START = "?page=start"
-CALM = {"reduced_motion": "reduce"}
 LAPTOP, PHONE, SMALL_PHONE = (1366, 768), (390, 844), (360, 640)
 CONTROLS = ":is(a[href], button, input, select, summary, [tabindex='0']):visible"
 MOVING = "document.querySelector('.story').getAnimations({ subtree: true }).length"
@@ -58,13 +57,13 @@ def screens(tab, bet="a"):
 
 @pytest.mark.parametrize("size", [LAPTOP, PHONE])
 def test_the_first_screen_has_three_controls_besides_the_menu(visit, size):
-    page = visit(START, size=size, **CALM).page
+    page = visit(START, size=size).page
     menu = page.locator(f"nav {CONTROLS}, .skip, footer a").count()
     assert page.locator(CONTROLS).count() - menu == 3
 
 
 def test_by_pointer_with_a_losing_bet_and_on_to_the_zoo(visit):
-    tab = visit(START, **CALM)
+    tab = visit(START)
     assert "outside the goal" in reply(let_go(drag(tab, 0.5, -0.5)))
     assert "It’s in" in reply(let_go(drag(tab, 0, 0.55)))
 
@@ -91,7 +90,7 @@ def test_by_pointer_with_a_losing_bet_and_on_to_the_zoo(visit):
 
 
 def test_by_keyboard_with_a_winning_bet(visit):
-    tab = visit(START, **CALM)
+    tab = visit(START)
 
     def tab_to(selector):
         for _ in range(12):
@@ -121,11 +120,10 @@ def test_by_keyboard_with_a_winning_bet(visit):
 
 @pytest.mark.parametrize(("size", "theme"), [(SMALL_PHONE, "dark"), (PHONE, "light")])
 def test_every_screen_fits_a_phone_and_axe_finds_nothing_serious(visit, size, theme):
-    tab = visit(START, size=size, has_touch=True, color_scheme=theme, **CALM)
+    tab = visit(START, size=size, has_touch=True, color_scheme=theme)
     for screen in screens(tab):
         assert_all_in_view(screen)
-        found = Axe().run(screen.page).response["violations"]
-        assert [v["id"] for v in found if v["impact"] in ("serious", "critical")] == []
+        assert serious_violations(screen) == []
     assert tab.state()["beat"] == str(len(BEATS))
     for exam in tab.page.locator(".story-exams button").all():
         exam.click()
@@ -133,7 +131,7 @@ def test_every_screen_fits_a_phone_and_axe_finds_nothing_serious(visit, size, th
 
 
 def test_a_tap_plays_a_nudge_and_the_reply_waits_for_the_ball(visit):
-    tab = visit(START, size=PHONE, has_touch=True)
+    tab = visit(START, size=PHONE, has_touch=True, animated=True)
     tab.page.wait_for_selector(".story:not(.rolling)")
     tab.page.tap("#picture", position={"x": 130, "y": 110})
     ball = tab.page.locator("[data-key^=flight].roll circle")
@@ -144,13 +142,13 @@ def test_a_tap_plays_a_nudge_and_the_reply_waits_for_the_ball(visit):
 
 
 def test_nothing_moves_for_a_reader_who_asks_for_that(visit):
-    tab = visit(f"{START}&beat=4", **CALM).click("#onward")
+    tab = visit(f"{START}&beat=4").click("#onward")
     assert tab.page.is_visible(".story-reply")
     assert tab.page.evaluate(MOVING) == 0
 
 
 def test_a_reader_in_a_hurry_skips_the_rolling_and_not_the_reply(visit):
-    tab = visit(f"{START}&beat=4")
+    tab = visit(f"{START}&beat=4", animated=True)
     tab.page.context.new_cdp_session(tab.page).send(
         "Animation.setPlaybackRate", {"playbackRate": 0}
     )
@@ -160,7 +158,7 @@ def test_a_reader_in_a_hurry_skips_the_rolling_and_not_the_reply(visit):
 
 
 def test_the_beat_and_the_bet_survive_reload_and_back(visit):
-    tab = visit(f"{START}&beat=5", **CALM).click("[data-move='bet=b']")
+    tab = visit(f"{START}&beat=5").click("[data-move='bet=b']")
     tab.click("#onward").click("#onward")
     assert "You won the bet" in reply(tab.reload())
     assert "You won the bet" in reply(tab.go("glossary").back())
@@ -168,7 +166,7 @@ def test_the_beat_and_the_bet_survive_reload_and_back(visit):
 
 
 def test_the_browsers_back_and_forward_turn_the_storys_pages(visit):
-    tab = visit(f"{START}&beat=5", **CALM).click("[data-move='bet=b']").click("#onward")
+    tab = visit(f"{START}&beat=5").click("[data-move='bet=b']").click("#onward")
     assert "You are backing B" in reply(tab.back())
     assert tab.forward().text("h1") == "Same launch, two models"
 
@@ -176,7 +174,7 @@ def test_the_browsers_back_and_forward_turn_the_storys_pages(visit):
 def test_offline_the_reader_chooses_among_prepared_nudges(visit, tmp_path):
     file = tmp_path / "lesson.html"
     file.write_text(offline_copy([StartPage]), "utf-8")
-    tab = visit(file.as_uri() + START, offline=True, **CALM)
+    tab = visit(file.as_uri() + START, offline=True)
     assert tab.page.is_visible(".prepared")
     assert "It’s in" in reply(let_go(drag(tab, 0.07, 0.52)))
     assert tab.state()["nudge"] == "0,0.6"

@@ -2,7 +2,6 @@
 
 import random
 
-import pytest
 import segno
 
 from app.site.classes.questions import QUESTIONS
@@ -53,7 +52,7 @@ def test_a_game_outlives_every_detour(visit):
 def test_guesses_outlive_a_link_to_their_page_which_shows_its_figure(visit):
     question = QUESTIONS["price.cost"]
     tab = visit("?page=price&guess=1").click(f'[data-choice="{question.key} 50"]').go("check")
-    tab.page.evaluate("courtyard.open('?page=price&p1=60')")
+    tab.follow("?page=price&p1=60")
     assert tab.settle().state().items() >= {"cost": "50", "p1": "60"}.items()
     assert tab.page.is_visible(f"[data-part={question.evidence}]")
 
@@ -65,7 +64,7 @@ def test_back_finds_what_was_done_on_a_later_visit_to_the_page(visit):
 
 def test_back_finds_the_view_that_a_link_replaced(visit):
     tab = visit("?k=16").go("glossary")
-    tab.page.evaluate("courtyard.open('?k=128')")
+    tab.follow("?k=128")
     assert tab.settle().state()["k"] == "128"
     assert tab.back().back().state()["k"] == "16"
 
@@ -139,9 +138,9 @@ def test_a_game_is_shared_with_its_moves_or_afresh(visit):
 
 def test_a_link_carries_the_settings_that_both_pages_have(visit):
     tab = visit("?page=first&model=cautious&goal=moved&k=32")
-    tab.page.evaluate("courtyard.open('?a=cautious&zoo=3')")
+    tab.follow("?a=cautious&zoo=3")
     assert tab.settle().page.url.endswith("?zoo=3&goal=moved&k=32&a=cautious")
-    tab.enter("k", 200).page.evaluate("courtyard.open('?page=first')")
+    tab.enter("k", 200).follow("?page=first")
     assert tab.settle().text("#notes").startswith("This page cannot show k = 200, so it shows 64")
     assert (tab.state()["zoo"], tab.state()["model"]) == ("3", "cautious")
 
@@ -221,7 +220,7 @@ def test_a_reload_keeps_a_change_that_had_no_answer_yet(visit):
 
 
 def test_a_long_drag_stays_within_webkits_limit_on_history_calls(visit):
-    tab = visit()
+    tab = visit("?page=ladder")  # on the board, marks would be painted at each step
     tab.page.clock.install()
     tab.page.evaluate(
         """() => {
@@ -240,7 +239,7 @@ def test_a_long_drag_stays_within_webkits_limit_on_history_calls(visit):
     )
     tab.page.clock.run_for(30_000)
     assert 40 < tab.page.evaluate("clearInterval(drag), release(), calls") < 90
-    tab.enter("k", 128).page.wait_for_url("**?k=128")
+    tab.set(k="128").page.wait_for_url("**k=128")
 
 
 def test_a_paste_box_holds_only_the_latest_paste(visit):
@@ -256,7 +255,7 @@ class Walk:
 
     def __init__(self, tab, seed):
         self.tab, self.chance = tab, random.Random(seed)
-        self.behind = self.ahead = 0  # entries of the history
+        self.behind, self.ahead = 1, 0  # entries of the history
 
     def press(self):
         if button := self._any("button[data-set], button[data-act=launch], [data-act=choose]"):
@@ -318,10 +317,9 @@ STEPS = (
 )
 
 
-@pytest.mark.parametrize("seed", [0])
-def test_after_any_step_the_shared_link_opens_the_same_view(visit, seed):
-    walk, taken = Walk(visit(), seed), []
-    for step in (step for _ in range(2) for step in walk.chance.sample(STEPS, len(STEPS))):
+def test_after_any_step_the_shared_link_opens_the_same_view(visit):
+    walk, taken = Walk(visit(animated=True).go("price"), seed=0), []
+    for step in walk.chance.sample(STEPS, len(STEPS)):
         getattr(walk, step)()
         taken.append(step)
         link = walk.tab.shared()

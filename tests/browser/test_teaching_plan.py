@@ -105,10 +105,9 @@ def play_the_game(lecturer, students):
 
 
 def test_no_student_gets_ahead_and_each_question_ends_on_its_evidence(visit, server):
-    calm = {"reduced_motion": "reduce"}
-    lecturer = start_class(visit, f"{server.url}?page=glossary", size=(1366, 768), **calm)
+    lecturer = start_class(visit, f"{server.url}?page=glossary", size=(1366, 768))
     link = lecturer.page.get_attribute("#stage .address a", "href")
-    students = [visit(link, **calm, **own) for own in ({}, {"size": (820, 1100)}, PHONE)]
+    students = [visit(link, **own) for own in ({}, {"size": (820, 1100)}, PHONE)]
     shows(lecturer, "3 in the room")
     press(lecturer, "Go to the lesson")
     for question in rows():
