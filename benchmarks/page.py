@@ -29,6 +29,17 @@ _MOVE = f"""async (k) => {{
   return (await ({_PAINTED})()) - start
 }}"""
 
+# A visitor taps an exam as soon as the scripts run. This is when its answer has been painted.
+_FIRST_TAP = """async () => {
+  const frame = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)))
+  while (!window.courtyard) await frame()
+  const { current } = await import("core/state")
+  courtyard.set({ exam: "coverage" })
+  while (current.state.exam !== "coverage") await frame()
+  await frame()
+  return performance.now()
+}"""
+
 
 class Site:
     def __init__(self, stack, checkout):
@@ -54,6 +65,12 @@ class Site:
             self.measured[f"{what}: a move of K, CPU"].append((self.cpu_ms() - before) / len(times))
             self.measured[f"{what}: a move of K, painted"].append(statistics.median(times))
 
+    def tap_at_once(self, browser, url):
+        with browser.new_context(viewport={"width": 1366, "height": 768}) as context:
+            page = context.new_page()
+            page.goto(url, wait_until="commit")
+            self.measured["150 ms away: first tap answered"].append(page.evaluate(_FIRST_TAP))
+
 
 def main(checkouts):
     with contextlib.ExitStack() as stack:
@@ -65,6 +82,7 @@ def main(checkouts):
                 site.measure(browser, "known views", url, BUDGETS)
                 site.measure(browser, "new views", f"{url}?zoo={100 + number}", BUDGETS)
                 site.measure(browser, "150 ms away", far, BUDGETS[::4])
+                site.tap_at_once(browser, far)
     for checkout, site in sites.items():
         print(checkout)
         for what, times in site.measured.items():

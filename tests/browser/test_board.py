@@ -284,13 +284,13 @@ def test_a_dot_tells_its_recipe_in_the_themes_colours_and_a_click_chooses_it(vis
     tab.page.wait_for_url("**/?a=big-cautious*")
 
 
-@pytest.mark.parametrize("glides", [True, False])
-def test_the_dots_glide_to_their_places_unless_motion_is_unwanted(visit, glides):
-    tab = visit(animated=glides)
-    heights = """async ({ view, named }) => {
+@pytest.mark.parametrize("animated", [True, False])
+def test_the_dots_glide_unless_motion_is_unwanted_or_they_follow_k(visit, animated):
+    tab = visit(animated=animated)
+    heights = """async ({ view, named }, change) => {
       const [{ data_source: shown }] = view.model.renderers
       const [seen, before] = [new Set(), `${shown.data.y}`]
-      courtyard.set({ goal: "moved" })
+      courtyard.set(change)
       const target = () => `${named.get("ranking.dots").data.y}`
       while (target() === before || `${shown.data.y}` !== target()) {
         seen.add(`${shown.data.y}`)
@@ -298,7 +298,8 @@ def test_the_dots_glide_to_their_places_unless_motion_is_unwanted(visit, glides)
       }
       return seen.size
     }"""
-    assert (tab.in_chart("ranking", heights) > 1) == glides
+    assert tab.in_chart("ranking", heights, {"k": "8"}) == 1
+    assert (tab.settle().in_chart("ranking", heights, {"goal": "moved"}) > 1) == animated
 
 
 def test_play_shows_the_endings_then_the_pick_then_the_ball(visit):

@@ -54,6 +54,18 @@ def test_what_a_reader_does_before_the_first_answer_is_kept(browser, server, vis
         assert page.locator(".fold[open]").count() == 1 and not page.is_visible("#swing")
 
 
+def test_the_controls_answer_before_bokeh_has_come_and_the_charts_then_agree(visit):
+    tab, held = visit("?page=about"), []
+    tab.page.route("**/bokeh.min.js*", lambda route: held.append(route))
+    tab.page.goto(tab.page.url.partition("?")[0], wait_until="domcontentloaded")
+    tab.page.wait_for_selector("#early", state="detached")
+    tab.page.click("[data-set='exam=intervention']")
+    tab.page.get_by_text("Intervention error picks").wait_for()
+    assert tab.page.get_attribute("main", "aria-busy") == "true"
+    held[0].continue_()
+    assert tab.settle().numbers() == visit("?exam=intervention").numbers()
+
+
 def test_a_link_to_other_settings_does_not_show_the_bare_links_results(browser, server, visit):
     visit("?page=pendulum")
     with page_in(browser, color_scheme="dark") as page:

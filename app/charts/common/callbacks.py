@@ -36,7 +36,8 @@ def gliding(
     """A copy of `source` to draw from, whose rows glide to their new places. `across` and `up`
     are the columns that hold those places."""
     shown = drawn_source(*source.data)
-    follow(plot, "glide", [source], source=source, shown=shown, across=across, up=up)
+    budget = plot.select_one({"name": "budget.k"}) or ColumnDataSource({"k": []}, name="budget.k")
+    follow(plot, "glide", [source], source=source, shown=shown, across=across, up=up, budget=budget)
     return shown
 
 

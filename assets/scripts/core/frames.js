@@ -2,8 +2,18 @@
 import * as charts from "charts/charts"
 import { all, one } from "core/dom"
 
-// BokehJS is large, so the text and the controls do not wait for it.
-const bokehLoaded = "Bokeh" in window || new Promise((resolve) => ["load", "error"].forEach((type) => one("#bokeh").addEventListener(type, resolve)))
+// BokehJS is large. Until it has come, answers change the text and leave the charts empty.
+let hasBokeh = "Bokeh" in window
+export const awaitsBokeh = () => !hasBokeh && Boolean(one("[data-chart]"))
+
+// `whenFree` is given the work that draws them, to do between two answers.
+export function onceBokehHasCome(whenFree) {
+  const loaded = () => {
+    hasBokeh = true
+    whenFree(() => charts.update({}, shown))
+  }
+  if (!hasBokeh) for (const type of ["load", "error"]) one("#bokeh").addEventListener(type, loaded)
+}
 
 let shown = {} // every target's latest content
 let shownBody = null
@@ -35,9 +45,10 @@ export async function show({ body = shownBody, frame }, onWritten) {
     if (typeof content === "string") fill(name, content)
   }
   onWritten()
-  if (one("[data-chart]")) await bokehLoaded
-  await charts.update(frame, shown)
-  for (const name of Object.keys(frame).filter(hasNoTarget)) reportError(new Error(`This page has nothing called “${name}”`))
+  if (!awaitsBokeh()) {
+    await charts.update(frame, shown)
+    for (const name of Object.keys(frame).filter(hasNoTarget)) reportError(new Error(`This page has nothing called “${name}”`))
+  }
   if (!focused.isConnected) twinOf(focused)?.focus({ preventScroll: true })
   return isNew
 }
@@ -47,7 +58,7 @@ function hasNoTarget(name) {
   return Boolean(shown[name]) && !charts.modelsNamed(name).length && !one(`${place}`) // the page may have gone meanwhile
 }
 
-export const redraw = () => charts.update(shown, shown)
+export const redraw = async () => hasBokeh && charts.update(shown, shown)
 
 function fill(name, html, within = document) {
   for (const slot of all(`[data-slot="${CSS.escape(name)}"]`, within)) {

@@ -2,7 +2,7 @@
 // state only through the functions here; the screen, the address and the storage all follow.
 import * as address from "core/address"
 import { bytesOf, config, fieldsOf, note, one, pick, reveal, save } from "core/dom"
-import { clear, isClear, redraw, show } from "core/frames"
+import { awaitsBokeh, clear, isClear, onceBokehHasCome, redraw, show } from "core/frames"
 import * as look from "core/preferences"
 import * as memory from "core/memory"
 import { Requests } from "transport/requests"
@@ -59,6 +59,7 @@ export function start(connection) {
     remember()
   })
   look.onChange(showLook)
+  onceBokehHasCome((job) => requests.add({ view, job }))
   const { page = config.home, ...fields } = fieldsOf(location.search)
   const notes = look.read(fields)
   // Chromium drops an entry's state if a reload overtakes a rewrite of the address.
@@ -241,7 +242,7 @@ function showLook(needsRedrawing) {
 }
 
 const listener = {
-  busy: (is) => (one("main").ariaBusy = `${is}`),
+  busy: (is) => (one("main").ariaBusy = `${is || awaitsBokeh()}`),
   dropped: () => requests.add({ view }), // which fails, and so begins the recovery
 
   lost(why) {

@@ -11,7 +11,7 @@ import { setUploads, uploads } from "core/memory"
  * @property {[string, any]} [act] an action's name, and its text or the promise of a file
  * @property {"takes" | "drops"} [upload] what the action does with a file
  * @property {string} [qr]
- * @property {() => Promise<void>} [job] work on the screen that must not overlap an answer's
+ * @property {() => Promise<unknown>} [job] work on the screen that must not overlap an answer's
  * @property {(answer: object) => void} [onAnswer]
  * @property {boolean} [restores] it only tells a new visit what the old one knew
  * @property {boolean} [retried]
