@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Container, Mapping
+from dataclasses import replace
 from typing import Any, ClassVar
 
 import numpy as np
@@ -21,6 +22,7 @@ from app.views.fields import Choice, IntegerField, Switch, Tabs
 from app.views.frames import Frame, data, properties
 from app.views.page import derived, part, sided, summary
 from app.views.sides import Side
+from courtyard.arrays import Floats
 from courtyard.stats.price import launches_to_tell
 from courtyard.stats.ranks import chance_variance, tau_interval
 from courtyard.stats.rates import mcnemar
@@ -149,7 +151,8 @@ class BoardState(ZooState):
     @sided
     def shot(self, model: str) -> Frame:
         is_drawn, sweep = self.launches == "one", self.sweep
-        pick = int(sweep.sittings[model].plan.picks[self.k - 1, self.launch])
+        picks = sweep.sittings[model].plan.picks[:, self.launch]
+        pick = int(picks[self.k - 1])  # K is read last, or the export could skip none of its values
         shot, radius = sweep.shot(model, self.launch, pick), sweep.goal.radius
         return {
             **(yard.shot_frame(model, shot, radius) if is_drawn else {}),
@@ -177,10 +180,7 @@ class BoardState(ZooState):
     @derived
     def graded(self) -> Scorecard:
         """The scorecard, with a column for each of `exams`."""
-        card, exams = self.card, self.exams
-        if exams.keys() == card.exams.keys():
-            return card
-        return Scorecard.of(card.seed, exams, card.sittings, card.exact_by_k)
+        return self.card
 
     @property
     def details(self) -> tuple[str, ...]:
@@ -211,6 +211,18 @@ class BoardPage(BoardState):
     @property
     def exams(self) -> Mapping[str, Exam]:
         return _with_near_goal(self.models) if self._shows_near_goal else self.models.exams
+
+    @derived
+    def graded(self) -> Scorecard:
+        card, exams = self.card, self.exams
+        if exams.keys() == card.exams.keys():
+            return card
+        return replace(card, exams=exams, values={**card.values, _NEAR_GOAL.key: self._near_goal})
+
+    @derived
+    def _near_goal(self) -> Floats:
+        """Each model's error, which is the same at every K."""
+        return np.array([_NEAR_GOAL(sitting) for sitting in self.sweep.sittings.values()])
 
     @summary
     def _shows_near_goal(self) -> bool:

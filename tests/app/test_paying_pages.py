@@ -52,7 +52,7 @@ def test_the_price_is_true_away_from_its_defaults(fields, part, expected):
 
 @pytest.mark.parametrize(("clean", "bound"), [(1, "95.0"), (100, "2.95"), (10**9, "0.000000300")])
 def test_a_clean_run_has_a_bound_of_three_digits(clean, bound):
-    assert f"Below {bound} %" in words(opened(PricePage, clean=clean).unbroken["on-clean"])
+    assert f"Below {bound} %" in words(opened(PricePage, clean=clean).clean_run["on-clean"])
 
 
 @pytest.mark.parametrize("part", ["tell", "judge"])

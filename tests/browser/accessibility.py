@@ -13,5 +13,5 @@ def serious_violations(tab, within="html", only_colours=False):
         tab.page.evaluate(Axe().axe_script)
     options = {"resultTypes": ["violations"]}  # the passes are slow to describe
     if only_colours:
-        options["runOnly"] = ["cat.color"]
+        options["runOnly"] = ["color-contrast", "link-in-text-block"]
     return tab.page.evaluate(_SERIOUS, [within, options])

@@ -69,10 +69,7 @@ def read_the_path(tab):
         )
         words[page.key] = words_in(read(tab))
         assert tab.page.locator(".fold[open]").count() == 0
-        assert (
-            tab.page.evaluate("document.documentElement.scrollWidth")
-            <= width
-        )
+        assert tab.page.evaluate("document.documentElement.scrollWidth") <= width
         assert tab.text("#notes") == ""
         assert words[page.key] / page.minutes < 230, words
         if page is not PATH[-1]:
