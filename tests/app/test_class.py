@@ -71,6 +71,16 @@ def test_a_vote_that_was_tapped_in_time_counts_whenever_it_arrives():
             room.act("cy", first, "pick 1", late)
 
 
+def test_a_vote_closes_when_its_split_is_shown_and_not_when_its_answer_is(monkeypatch):
+    room = asking()
+    vote = room.open_vote
+    for now, stage in (100, "shown"), (200, "revealed"):
+        monkeypatch.setattr(time, "time", lambda now=now: now)
+        room.advance(stage)
+    with pytest.raises(InputError, match="had closed"):
+        room.act("ann", vote, "pick 1", 150)
+
+
 def test_a_ballot_for_a_round_that_was_lost_does_not_fall_in_the_one_that_took_its_place():
     room, lost = asking(), asking("game").open_vote
     with pytest.raises(InputError, match="no longer has that question"):

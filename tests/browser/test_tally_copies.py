@@ -41,6 +41,10 @@ def shows_trial(tab, number):
     expect(tab.page.locator(".pad .round")).to_contain_text(f"Trial {number},", timeout=30_000)
 
 
+def dealt(tab):
+    return json.loads(tab.page.get_attribute("[data-race]", "data-race"))
+
+
 def press(tab, *selectors):
     for selector in selectors:
         tab.page.evaluate(PRESS, selector)
@@ -51,14 +55,14 @@ def test_no_trial_is_lost_doubled_or_revived_over_two_tabs(visit):
     first = visit(LINK)
     first.page.context.add_init_script(CUTTABLE)
     tabs, cut = [first.reload(), first.twin(first.page.url)], set()
-    dealt = json.loads(first.page.get_attribute("[data-race]", "data-race"))["dealt"].split()
+    order = dealt(first)["dealt"].split()
     stream, truth, links = random.Random(1), [], [first.page.url]
     moves = ["tap"] * 36 + ["undo"] * 12 + ["wire"] * 10 + ["reload", "old link"] * 4 + ["back"] * 2
     for move in stream.sample(moves, len(moves)):
         tab = stream.choice(tabs)
         if move == "tap":
             policy = tab.page.text_content(".pad h2 .up")
-            assert policy == dealt[len(truth)]
+            assert policy == order[len(truth)]
             truth.append((policy, is_success := stream.random() < 0.5))
             press(tab, f"[data-score={'success' if is_success else 'failure'}]")
         elif move == "undo":
@@ -90,7 +94,8 @@ def test_no_trial_is_lost_doubled_or_revived_over_two_tabs(visit):
 
 @pytest.mark.parametrize(("choice", "trial"), [("kept", 5), ("opened", 4)])
 def test_copies_that_have_parted_are_both_shown_and_both_kept(visit, choice, trial):
-    tab = visit(f"{LINK}&taps=AbcB", **PHONE)
+    tab = visit(f"{LINK}&starts=500&taps=AbcB", **PHONE)
+    starts = dealt(tab)["starts"][:2]
     other = tab.twin(tab.page.url.replace("AbcB", "AbC"))
     assert "first 2 trials" in other.text(".parted") and other.page.is_hidden(".pad")
     assert "4 trials failure for c success for b" in other.text(".kept-copy")
@@ -102,6 +107,7 @@ def test_copies_that_have_parted_are_both_shown_and_both_kept(visit, choice, tri
         (False, True),
         (True, False),
     ]
+    assert dealt(other.click(".kept li:has-text('set aside') .resume"))["starts"][:2] == starts
 
 
 def test_a_tap_in_a_tab_that_has_not_heard_of_another_is_refused_aloud(visit):

@@ -9,7 +9,7 @@ import numpy as np
 
 from courtyard import cache
 from courtyard.arrays import Bools, Floats
-from courtyard.world.goals import PRESETS, SERIES_GOAL
+from courtyard.world.goals import PRESETS
 from courtyard.world.task import FRESH
 from zoo.entrants import intervention_set
 from zoo.experiments import once
@@ -60,7 +60,7 @@ class Untuned:
     good_shares: Floats  # [zoo, design]: of the yard, where it ranks well
     chosen: Floats  # [zoo, goal, strategy]: the chosen model's real success
     best: Floats  # [zoo, goal]: the best model's
-    # [zoo, near-goal or intervention error]: whether its shortlist has the usual goal's best model
+    # [zoo, goal, near-goal or intervention error]: whether its shortlist has the best model
     shortlisted: Bools
 
     def good_share(self, exam: Design) -> Floats:
@@ -92,7 +92,11 @@ def obey(strategy: Strategy, marks: Floats, hits: Bools, random: np.random.Gener
     return float(hits.mean(axis=1)[shortlists[range(_USERS), leaders]].mean())
 
 
-def _one_zoo(seed: int) -> tuple[list[float], list[list[float]], Floats, list[bool]]:
+def _is_listed(marks: Floats, real: Floats) -> bool:
+    return bool(real[marks.argsort()[: ADVICE.shortlist]].max() == real.max())
+
+
+def _one_zoo(seed: int) -> tuple[list[float], list[list[float]], Floats, list[list[bool]]]:
     random = np.random.default_rng(seed)
     chosen: list[list[float]] = []
     with cache.scratch():  # nobody asks for these zoos again
@@ -106,6 +110,8 @@ def _one_zoo(seed: int) -> tuple[list[float], list[list[float]], Floats, list[bo
                 marks = exam.marks(seed, goal) if exam else np.zeros(len(MODELS))
                 chosen[-1].append(obey(strategy, marks, at_goal, random))
         real = hits.mean(axis=-1)
-        orders = (e.marks(seed, SERIES_GOAL).argsort() for e in (NEAR_GOAL, INTERVENTION))
-        listed = [real[0, order[: ADVICE.shortlist]].max() == real[0].max() for order in orders]
+        listed = [
+            [_is_listed(exam.marks(seed, goal), rates) for exam in (NEAR_GOAL, INTERVENTION)]
+            for goal, rates in zip(PRESETS.values(), real, strict=True)
+        ]
     return shares, chosen, real.max(axis=-1), listed

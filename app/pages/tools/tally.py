@@ -116,7 +116,8 @@ class TallyPage(Page):
         still_in = [self.log.policies.index(name) for name in answer.still_in]
         last = answer.pairs + 1 + _DEALT_AHEAD // (len(still_in) * (len(answer.tasks) or 1))
         rounds = range(answer.pairs + 1, min(last, answer.limit or last) + 1)
-        return [slot(own, task) for _, task, own in self.log.deal(int(self.deal), rounds, still_in)]
+        dealt = self.log.deal(tally_fields.seed_of(self.deal), rounds, still_in)
+        return [slot(own, task) for _, task, own in dealt]
 
 
 @cachetools.cached(cachetools.LRUCache(64), condition=threading.Condition())

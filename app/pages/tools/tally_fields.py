@@ -57,7 +57,7 @@ class Deal(Field):
     """The seed of the order of play. It names the tally too, which has one once it has started."""
 
     def parse(self, text: str, page: Any) -> str:
-        if not re.fullmatch(r"[0-9]{0,12}", text):
+        if not re.fullmatch(r"([0-9]{1,12}(-[0-9]{1,9})?)?", text):
             raise InputError("a tally’s deal is a number of up to twelve digits")
         return text
 
@@ -71,11 +71,16 @@ def deal_of(fields: Mapping[str, str]) -> str:
     return str(zlib.crc32(repr(sorted(fields.items())).encode()))
 
 
+def seed_of(deal: str) -> int:
+    """A copy that was set aside has a suffix, which renames it and leaves its starts alone."""
+    return int(deal.partition("-")[0])
+
+
 def dealt_starts(fields: Mapping[str, str], rounds: int) -> list[int]:
     """Each round's start, drawn with replacement, so that every round has the same expected gap."""
     if not (starts := _starts(fields)):
         return []
-    stream = np.random.default_rng([int(fields["deal"]), 0])  # the rounds' own streams begin at 1
+    stream = np.random.default_rng([seed_of(fields["deal"]), 0])  # the rounds' streams begin at 1
     return stream.integers(1, starts, size=rounds, endpoint=True).tolist()
 
 

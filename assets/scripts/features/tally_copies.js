@@ -79,11 +79,11 @@ export function showParted() {
   }
 }
 
-// The copy that is not chosen becomes a tally of its own.
+// The copy that is not chosen becomes a tally of its own. It keeps its seed, and so its starts.
 on("click", "[data-choose]", ({ dataset }) => {
   const [kept, opened] = [load(race.deal), { ...described(wanted()), savedAt: Date.now(), copied: wanted().taps }]
   const [chosen, other] = dataset.choose === "kept" ? [kept, opened] : [opened, kept]
-  const deal = `${Math.floor(1e10 * Math.random())}`
+  const deal = `${race.deal.split("-")[0]}-${Math.floor(1e9 * Math.random())}`
   store({ ...other, fields: { ...other.fields, deal }, isSetAside: true })
   store(chosen)
   set(chosen.fields)
