@@ -61,6 +61,16 @@ def test_a_class_or_an_embed_gets_the_tags_and_no_text(field):
     assert "ABCDEFGH" not in str(soup)
 
 
+def test_answers_are_veiled_and_so_are_results_that_the_links_settings_would_change():
+    opened("pendulum")
+    for settings, hides_results in ("", False), ("&retraining=1", False), ("&retraining=3", True):
+        soup = response(f"/?page=pendulum{settings}")
+        rules = soup.select_one("style#early").text
+        assert soup.select("html.veiling main [data-answer]")
+        assert "[data-answer] { display: none" in rules
+        assert ("[data-slot]" in rules) == hides_results
+
+
 def test_a_users_own_zoo_is_not_described_by_the_lessons_text():
     opened(HOME)
     assert response("/").main.text and not response("/", with_text=False).main.contents

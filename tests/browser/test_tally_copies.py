@@ -110,6 +110,12 @@ def test_copies_that_have_parted_are_both_shown_and_both_kept(visit, choice, tri
     assert dealt(other.click(".kept li:has-text('set aside') .resume"))["starts"][:2] == starts
 
 
+def test_a_link_with_the_same_trials_under_other_rules_replaces_nothing(visit):
+    tab = visit(f"{LINK}&taps=Ab")
+    assert tab.twin(f"{tab.page.url.replace('Ab', 'AbC')}&lower=1").page.is_visible(".parted")
+    shows_trial(tab.reload(), 3)
+
+
 def test_a_tap_in_a_tab_that_has_not_heard_of_another_is_refused_aloud(visit):
     tab = visit(f"{LINK}&taps=Ab")
     tab.page.evaluate(  # a tab hears nothing of its own writing
