@@ -30,6 +30,7 @@ def test_the_examples_run(capsys):
     assert parse_recipes(example("own-models", "toml").encode()) == {"gentle": Recipe(96, reach=1)}
 
 
+@pytest.mark.slow
 def test_the_docstrings_examples_give_what_they_show():
     """In a process of its own, since one of them starts a server."""
     sources = [*ROOT.glob("app/**/*.py"), *ROOT.glob("courtyard/*.py"), *ROOT.glob("zoo/**/*.py")]
@@ -40,6 +41,7 @@ def test_the_docstrings_examples_give_what_they_show():
     assert done.returncode == 0, done.stdout
 
 
+@pytest.mark.slow
 def test_one_module_is_a_whole_row_of_the_atlas(tmp_path):
     (tmp_path / "slip.py").write_text(example("architecture", "python", "### A row"))
     script = (

@@ -265,6 +265,7 @@ def test_a_large_download_waits_for_room_and_gives_it_back():
         ((20, 30, 5000), "or shorten their names. The courtyard command takes larger ones."),
     ],
 )
+@pytest.mark.slow
 def test_an_answer_that_would_be_too_large_is_refused_before_it_is_worked_out(
     shape, refusal, monkeypatch
 ):

@@ -44,6 +44,7 @@ def words(html):
     return " ".join(BeautifulSoup(html, "html.parser").get_text().split())
 
 
+@pytest.mark.slow
 def test_every_guess_has_one_right_choice_and_gives_a_reason():
     for key, guess in guesses(PAGES[key] for key in CHAPTERS).items():
         (right,) = filter(guess.question.is_right, guess.question.choices)

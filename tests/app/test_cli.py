@@ -26,6 +26,7 @@ def test_the_version_is_the_installed_packages():
     assert printed == f"courtyard {importlib.metadata.version('courtyard')}\n"
 
 
+@pytest.mark.slow
 def test_redirected_output_is_utf8_whatever_the_code_page(audit):
     env = os.environ | {"PYTHONIOENCODING": "cp1252"}
     assert "模型" in subprocess.check_output([*COURTYARD, *audit], cwd=ROOT, env=env).decode()
@@ -45,6 +46,7 @@ def test_commands_that_need_no_yard_load_neither_numba_nor_bokeh(audit):
 
 @posix
 @pytest.mark.parametrize("buffered", ["", "1"])
+@pytest.mark.slow
 def test_a_closed_pipe_is_quiet(buffered):
     reader, writer = os.pipe()
     os.close(reader)

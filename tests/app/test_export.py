@@ -66,6 +66,7 @@ def exporting(file):
                 process.kill()
 
 
+@pytest.mark.slow
 def test_a_killed_worker_ends_the_export_with_one_line(tmp_path):
     with exporting(tmp_path / "lesson.html") as (process, workers):
         workers[0].kill()
@@ -74,6 +75,7 @@ def test_a_killed_worker_ends_the_export_with_one_line(tmp_path):
     assert not list(tmp_path.iterdir())
 
 
+@pytest.mark.slow
 def test_a_killed_export_leaves_no_worker_behind(tmp_path):
     with exporting(tmp_path / "lesson.html") as (process, _):
         process.kill()

@@ -29,6 +29,7 @@ def opened(key):
 
 
 @pytest.mark.parametrize("key", PAGES)
+@pytest.mark.slow
 def test_a_page_comes_with_its_own_tags_picture_and_text(key):
     page, frame = PAGES[key], opened(key)["frame"]
     soup = response(f"/lesson/?page={key}&utm_source=chat")

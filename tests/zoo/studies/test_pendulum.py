@@ -77,6 +77,7 @@ def test_the_audit_is_read_in_the_order_of_the_retrainings():
 
 
 @pytest.mark.parametrize("study", [pendulum.run, lambda: pendulum.experiment(seed=1)])
+@pytest.mark.slow
 def test_what_the_page_says_holds_over_these_retrainings_and_ten_more(study):
     study, names = study(), list(MODELS)
     assert study.overall("full")["direction"] == "better than chance"
@@ -91,6 +92,7 @@ def test_what_the_page_says_holds_over_these_retrainings_and_ten_more(study):
     assert (study.errors["full"].argmin(axis=1) == names.index("full 64")).all()
 
 
+@pytest.mark.slow
 def test_the_example_finds_the_same_on_gymnasium_itself(capsys):
     names = runpy.run_path(str(Path(__file__).parents[3] / "examples" / "pendulum.py"))
     assert "shared_error beats chance" in capsys.readouterr().out
