@@ -113,14 +113,15 @@ def tasks_table(answer: Answer, most: int | None = None) -> Table:
         (group.name or "", *(cell(own.get(one.model)) for one in models))
         for group, own in zip(answer.groups, scores, strict=True)
     ]
-    overall = (Score(m.rate, m.low, m.high, m.model in across.could_be_best) for m in models)
+    leaders, sat_the_same = set(across.could_be_best), across.sat_the_same  # once, of many models
+    overall = (Score(m.rate, m.low, m.high, m.model in leaders) for m in models)
     totals = [
         ("overall", *map(cell, overall)),
         (
             f"{across.unit}s",
             *(BLANK if across.unit == "group" else f"{m.trials:,}" for m in models),
         ),
-        (f"{noun}s sat", *(BLANK if across.sat_the_same else f"{one.groups}" for one in models)),
+        (f"{noun}s sat", *(BLANK if sat_the_same else f"{one.groups}" for one in models)),
         ("letters", *(one.letters or BLANK for one in models)),
     ]
     totals = [row for row in totals if set(row[1:]) != {BLANK} and not across.scales]
