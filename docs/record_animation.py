@@ -32,7 +32,7 @@ def views():
 def main():
     frames, durations = [], []
     with sync_playwright() as playwright, Server() as server:
-        tab = Tab(launch_chromium(playwright), server.url, reduced_motion="reduce")
+        tab = Tab(launch_chromium(playwright), server.url)
         for fields, seconds in views():
             tab.set(**fields).page.wait_for_timeout(500)  # for the labels to be placed
             shot = Image.open(io.BytesIO(tab.page.screenshot())).convert("RGB")

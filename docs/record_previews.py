@@ -35,7 +35,7 @@ CARD = Markup("""
 
 
 def headline_and_figure(browser, url):
-    page = Tab(browser, url, (460, 900), device_scale_factor=2, reduced_motion="reduce").page
+    page = Tab(browser, url, (460, 900), device_scale_factor=2).page
     with page.context:
         page.add_style_tag(content=".menu, .enlarge, .dials, .finding { display: none !important }")
         page.wait_for_timeout(500)  # for the labels to be placed
