@@ -280,6 +280,7 @@ def test_a_dot_tells_its_recipe_in_the_themes_colours_and_a_click_chooses_it(vis
     tab.page.mouse.click(*place)
     tab.page.wait_for_url("**/?a=cautious*")
     [label] = [each for each in labels(tab.settle(), "ranking") if each["text"] == "big-cautious"]
+    tab.page.wait_for_timeout(350)  # Bokeh takes any two clicks within 300 ms for a double one
     tab.page.locator("[data-chart=ranking]").click(position={"x": label["x"] - 30, "y": label["y"]})
     tab.page.wait_for_url("**/?a=big-cautious*")
 
