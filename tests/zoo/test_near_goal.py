@@ -122,6 +122,8 @@ def test_what_the_pages_claim_holds_on_zoos_that_nobody_tuned_on(seeds):
     assert (abs(got["advice"] - got["many"]) < 0.015).all()  # "about as well"
     assert (abs(got["advice"] - got["near_goal"]) < 0.01).all()  # "they add little"
     assert (study.best.mean(axis=0) - got["advice"] < 0.02).all()
+    assert (study.best.mean(axis=0) - got["near_goal"] < 0.02).all()  # "nearly the best"
+    assert (got["near_goal"] - got["many"] < 0.025).all()
     assert got["poor_shortlist"][0] > got["held_out"][0] + 0.1
     assert got["poor_shortlist"][1] < 0.15 < 0.4 < got["poor_shortlist"][0]
     (near, whole), at_the_moved_goal = study.shortlisted.sum(axis=0)
