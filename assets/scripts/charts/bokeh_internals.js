@@ -4,6 +4,9 @@
 // The public `embed_item` draws at once. A chart must be given its data first, or it would flash empty.
 export const documentFrom = (json) => Bokeh.require("document").Document.from_json(json)
 
+// Bokeh loads a callback on its first use, and again for each change that comes meanwhile.
+export const loadCallbacks = (doc) => Promise.all([...doc.all_models].filter(({ type }) => type === "CustomJS").map((callback) => callback.compile()))
+
 // Bokeh lists every document for good, and has no call to take one off the list.
 export const discard = (doc) => Bokeh.documents.splice(Bokeh.documents.indexOf(doc), 1)
 

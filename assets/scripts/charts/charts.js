@@ -1,5 +1,5 @@
 // Draws Bokeh figures into their places, and feeds their named models.
-import { discard, documentFrom, tooltipsOf } from "charts/bokeh_internals"
+import { discard, documentFrom, loadCallbacks, tooltipsOf } from "charts/bokeh_internals"
 import { all, config } from "core/dom"
 import { isDark, textScale } from "core/preferences"
 
@@ -38,8 +38,7 @@ async function draw(element, figure, shown) {
   const named = new Map([...doc.all_models].filter(({ name }) => name).map((model) => [model.name, model]))
   const chart = { doc, named, view: null }
   drawn.set(element, chart)
-  // Or each change that comes while a callback is being loaded would load it again.
-  await Promise.all([...doc.all_models].filter(({ type }) => type === "CustomJS").map((callback) => callback.compile()))
+  await loadCallbacks(doc)
   feed(named, shown)
   element.dispatchEvent(new Event("drawing", { bubbles: true })) // the last chance to change its first painting
   const views = await Bokeh.embed.add_document_standalone(doc, element)
