@@ -141,6 +141,14 @@ def test_a_projector_shows_every_control_and_chart_in_large_type(visit, size):
         assert len(labels(tab, chart)) >= (12 if chart == "ranking" else 2)
 
 
+def test_the_exams_tiles_stay_in_their_panel_in_a_narrow_window(visit):
+    page = visit("?sixth=1", size=(820, 760)).page
+    panel = page.locator(".standings").bounding_box()
+    tiles = [tile.bounding_box() for tile in page.locator(".tile").all()]
+    assert len(tiles) == 6
+    assert max(tile["x"] + tile["width"] for tile in tiles) <= panel["x"] + panel["width"]
+
+
 def test_no_label_covers_another_or_hides_a_mark(visit):
     tab = visit()
     for goal, k in itertools.product(("series", "moved", "8,5", "0,0"), ("1", "64", "1024")):
